@@ -33,6 +33,13 @@ def test_the_readme_lists_every_page():
     assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
 
 
+@pytest.mark.parametrize("page", PAGES[1:], ids=lambda page: page.name)
+def test_every_page_opens_by_saying_who_it_is_for(page):
+    title, opening, *_ = page.read_text().split("\n\n")
+    assert title.startswith("# ")
+    assert opening.startswith("For ")
+
+
 def test_the_api_page_lists_every_route():
     for page, stem, about_campaigns in [("api.md", ENCOUNTER, False), ("campaigns.md", CAMPAIGN, True)]:
         text = (ROOT / "docs" / page).read_text()
