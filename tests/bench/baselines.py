@@ -15,7 +15,7 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate
 from redis.asyncio import Redis
 
-from tests.bench import fight
+from tests.bench.fight import STAT_BLOCKS
 from upcount.server import tune_garbage_collector
 
 COMMANDS = "/v1/encounters/{id}/commands"
@@ -103,7 +103,9 @@ class Fights(Application):
 
     def begin(self, moves=()):
         begun = Fight()
-        begun.record(msgspec.to_builtins([*fight.opening().events, *(one for move in moves for one in move.events)]))
+        begun.record(
+            msgspec.to_builtins([*STAT_BLOCKS.opening().events, *(one for move in moves for one in move.events)])
+        )
         self.save(begun)
         return begun.id
 
@@ -111,8 +113,8 @@ class Fights(Application):
 def library(path):
     """`eventsourcing` on SQLite. In place of deciding a command, it looks up the events that come next."""
     fights = Fights(path)
-    following, version = {}, 1 + len(fight.opening().events)
-    for move in fight.moves(LIBRARY_EVENTS):
+    following, version = {}, 1 + len(STAT_BLOCKS.opening().events)
+    for move in STAT_BLOCKS.moves(LIBRARY_EVENTS):
         following[version] = msgspec.to_builtins(move.events)
         version += len(move.events)
 

@@ -1,9 +1,12 @@
 """The processes under test, all on loopback, and the fights that they hold."""
 
+import io
 import itertools
+import os
 import socket
 import subprocess
 import sys
+import tarfile
 import time
 from contextlib import ExitStack, closing, suppress
 from functools import cached_property
@@ -13,7 +16,8 @@ from typing import NamedTuple
 import msgspec
 from redis import Redis
 
-from tests.bench import fight, wire
+from tests.bench import wire
+from tests.bench.fight import STAT_BLOCKS, WEAPONS_ONLY
 from tests.support.redis import RedisProcess, free_port
 from tests.support.service import ADMIN_KEY, ServiceProcess
 from upcount.encounters import creation
@@ -24,7 +28,12 @@ from upcount.log.connection import connect
 from upcount.log.keys import key
 from upcount.log.store import Log
 
+RELEASE = "69c5be7"
+"""The commit of the first release."""
+
 MINIMAL = b"Prefer: return=minimal\r\n"
+
+_ROOT = Path(__file__).parents[2]
 
 
 class Scale(NamedTuple):
@@ -88,14 +97,26 @@ class Table:
 
 
 class Rig(ExitStack):
-    """Upcount and the bare handler share one Redis, and SQLite's file is on the same disk."""
+    """Upcount and the bare handler share one Redis, and SQLite's file is on the same disk.
 
-    def __init__(self, directory, scale):
+    `environment` has the variables under which a process imports the Upcount that this rig measures.
+    """
+
+    def __init__(self, directory, scale, fight=STAT_BLOCKS, environment=None):
         super().__init__()
-        self.directory, self.scale = Path(directory), scale
+        self.directory, self.scale, self.fight, self.environment = Path(directory), scale, fight, environment or {}
         self.sqlite = self.directory / "library.sqlite"
         self._stored = {}
         self._copies = itertools.count()
+
+    @cached_property
+    def release(self):
+        """The first release, taken from git, with a Redis of its own. It knows no stat blocks."""
+        tree = self.directory / "release"
+        with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(["git", "archive", RELEASE], cwd=_ROOT))) as tar:
+            tar.extractall(tree, filter="data")
+        path = os.pathsep.join(str(tree / part) for part in ("schemas", "service", "clients/python"))
+        return self.enter_context(Rig(tree, self.scale, WEAPONS_ONLY, {"PYTHONPATH": path}))
 
     @cached_property
     def redis_url(self):
@@ -109,9 +130,9 @@ class Rig(ExitStack):
     @cached_property
     def upcount(self):
         """The rate limit is counted, but never reached."""
-        return self.enter_context(
-            ServiceProcess(self.directory / "upcount", self.redis_url, rate_limit=1_000_000, streams_per_token=0)
-        )
+        service = ServiceProcess(self.directory / "upcount", self.redis_url, rate_limit=1_000_000, streams_per_token=0)
+        service.environment |= self.environment
+        return self.enter_context(service)
 
     @cached_property
     def bare_port(self):
@@ -123,7 +144,7 @@ class Rig(ExitStack):
 
     @cached_property
     def moves(self):
-        return fight.moves(self.scale.events + 5000)
+        return self.fight.moves(self.scale.events + 5000)
 
     def say(self, progress):
         print(progress, file=sys.stderr, flush=True)
@@ -143,16 +164,18 @@ class Rig(ExitStack):
             await listeners[-1].open(request)
         return listeners
 
-    async def new_tables(self, count, port=None):
-        body, tables = msgspec.json.encode(fight.ENCOUNTER), []
+    async def new_tables(self, count, port=None, fight=None):
+        fight, tables = fight or self.fight, []
+        body, moves = msgspec.json.encode(fight.encounter), fight.moves(self.scale.events + 5000)
         with await self.connection(port) as connection:
             for _ in range(count):
                 opened = (await connection.ask(wire.request("POST", "/v1/encounters", ADMIN_KEY, body))).json
-                tables.append(Table(opened["id"], opened["gm_token"], self.moves))
+                tables.append(Table(opened["id"], opened["gm_token"], moves))
         return tables
 
     def moves_to(self, events):
-        versions = itertools.accumulate((len(move.events) for move in self.moves), initial=len(fight.opening().events))
+        first = len(self.fight.opening().events)
+        versions = itertools.accumulate((len(move.events) for move in self.moves), initial=first)
         return self.moves[: next(count for count, version in enumerate(versions) if version >= events)]
 
     async def table_at(self, events, parts=("log", "meta", "snapshots")):
@@ -173,7 +196,7 @@ class Rig(ExitStack):
         """Sending them one by one would take minutes. Its snapshots are those that a replay leaves."""
 
         async def write(draft):
-            for entry, after in fight.entries(new_seed(draft.meta), moves):
+            for entry, after in self.fight.entries(new_seed(draft.meta), moves):
                 draft.last = after
                 yield entry
 
@@ -186,7 +209,7 @@ class Rig(ExitStack):
         port = free_port()
         start = "import sys; from tests.bench.baselines import main; main(*sys.argv[1:])"
         command = [sys.executable, "-c", start, name, str(port), str(store)]
-        process = self.enter_context(subprocess.Popen(command, cwd=Path(__file__).parents[2]))
+        process = self.enter_context(subprocess.Popen(command, cwd=_ROOT))
         self.callback(process.kill)
         deadline = time.monotonic() + 120
         while process.poll() is None and time.monotonic() < deadline:

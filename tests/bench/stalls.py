@@ -4,7 +4,6 @@ import asyncio
 
 import aiohttp
 
-from tests.bench import fight
 from tests.bench.rig import Row, percentile
 from tests.support.service import ADMIN_KEY
 
@@ -29,8 +28,8 @@ async def stalls(rig):
             return asyncio.gather(*(call("GET", path) for _ in range(_AT_ONCE)))
 
         export = await call("GET", f"{long.path}/export")
-        mortal = [{**sheet, "hp": 30} for sheet in fight.ENCOUNTER["combatants"]]
-        async with http.post("/v1/encounters", json={**fight.ENCOUNTER, "combatants": mortal}) as reply:
+        mortal = [{**sheet, "hp": 30} for sheet in rig.fight.encounter["combatants"]]
+        async with http.post("/v1/encounters", json={**rig.fight.encounter, "combatants": mortal}) as reply:
             odds = f"/v1/encounters/{(await reply.json())['id']}/simulations"
         runs = rig.scale.samples
         jobs = {

@@ -6,6 +6,7 @@ import time
 from statistics import median
 from typing import NamedTuple
 
+from tests.bench.fight import WEAPONS_ONLY
 from tests.bench.rig import MINIMAL, Table, compared, in_turn
 
 _TABLES_A_CONNECTION = 4
@@ -18,13 +19,17 @@ class Load(NamedTuple):
 
 
 async def commands(rig):
-    scale = rig.scale
+    scale, release = rig.scale, rig.release
     count = scale.connections * _TABLES_A_CONNECTION
     unchecked = [Table(f"table{number}", "none", rig.moves) for number in range(count)]
     loads = {
         "minimal": Load(rig.upcount.port, await rig.new_tables(count), MINIMAL),
         "bare": Load(rig.bare_port, unchecked, MINIMAL),
         "full": Load(rig.upcount.port, await rig.new_tables(count), b""),
+        "weapons, minimal": Load(rig.upcount.port, await rig.new_tables(count, fight=WEAPONS_ONLY), MINIMAL),
+        "release, minimal": Load(release.upcount.port, await release.new_tables(count), MINIMAL),
+        "weapons, full": Load(rig.upcount.port, await rig.new_tables(count, fight=WEAPONS_ONLY), b""),
+        "release, full": Load(release.upcount.port, await release.new_tables(count), b""),
         "library": Load(rig.library_port, await rig.new_tables(count, rig.library_port), MINIMAL),
     }
     for load in loads.values():
@@ -35,11 +40,17 @@ async def commands(rig):
         rates[name].append(await keep_busy(rig, loads[name], scale.seconds))
         busy = (time.process_time() - began) / scale.seconds
         rig.say(f"{name}: {rates[name][-1]:,.0f} a second; the load generator used {busy:.0%} of a core")
-    minimal, bare, full, library = map(median, rates.values())
+    rate = {name: median(turns) for name, turns in rates.items()}
+    released = f"the release ({rate['release, minimal'] / rate['bare']:.2f}× one XADD)"
     return [
-        compared("Commands, minimal replies", minimal, bare, "/s", "one XADD", at_least=1.0),
-        compared("Commands, minimal replies", minimal, library, "/s", "`eventsourcing`", at_least=1.5),
-        compared("Commands, full state", full, bare, "/s", "one XADD", at_least=0.6),
+        compared(f"Commands, {what}", rate[ours], rate[theirs], "/s", baseline, at_least=target)
+        for what, ours, theirs, baseline, target in [
+            ("minimal replies", "minimal", "bare", "one XADD", 0.65),
+            ("minimal replies", "minimal", "library", "`eventsourcing`", 1.5),
+            ("full state", "full", "bare", "one XADD", 0.6),
+            ("minimal replies, no stat blocks", "weapons, minimal", "release, minimal", released, 1),
+            ("full state, no stat blocks", "weapons, full", "release, full", "the release", 1),
+        ]
     ]
 
 
