@@ -130,7 +130,8 @@ class Rig(ExitStack):
     @cached_property
     def upcount(self):
         """The rate limit is counted, but never reached."""
-        service = ServiceProcess(self.directory / "upcount", self.redis_url, rate_limit=1_000_000, streams_per_token=0)
+        settings = {"rate_limit": 1_000_000, "streams_per_token": 0, "webhook_allow_private": True}
+        service = ServiceProcess(self.directory / "upcount", self.redis_url, **settings)
         service.environment |= self.environment
         return self.enter_context(service)
 

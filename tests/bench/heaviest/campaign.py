@@ -51,7 +51,7 @@ async def library(send):
     await time("taking back an import", "revert_campaign_change", changes[0]["version"])
     await time("a past version", "get_campaign", version=changes[0]["version"])
     await send.time("an import", "import_campaign", body=await time("an export", "export_campaign"))
-    await send.time("a cold load", "get_house_rules", send.rig.copy_of(id, CAMPAIGNS))
+    await send.time("a cold load", "get_house_rules", send.cold_copy(id, CAMPAIGNS))
     for route in ("delete_plan", "delete_campaign_monster", "delete_campaign_ability"):
         await time("deleting an item", route, "great")
 

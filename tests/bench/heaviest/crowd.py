@@ -92,7 +92,7 @@ async def count_crowd(send):
     await send.time("an import", "import_encounter", body=export, in_release=False)
     await crowd.time("a fork", "fork_encounter", body={"version": await crowd.version()})
     await crowd.time("the next fight", "next_encounter", body={"name": "More", "keep": crowd.everyone})
-    cold = send.rig.copy_of(crowd.id)
+    cold = send.cold_copy(crowd.id)
     await send.time("a cold load", "get_state", cold)
     await crowd.time("its deletion", "delete_encounter")
 
@@ -115,7 +115,10 @@ async def ability_crowd(send):
     await crowd.read()
     caster = (await send.json("get_state", crowd.id))["turn"]
     caught = crowd.everyone[: len(crowd.everyone) * 4 // 5]
-    storm = [{"type": "declare", "actor": caster, "action": "Storm", "targets": caught}, {"type": "resolve", "actor": caster}]
+    storm = [
+        {"type": "declare", "actor": caster, "action": "Storm", "targets": caught},
+        {"type": "resolve", "actor": caster},
+    ]
     await _followed(crowd, "an area ability", storm)
     await crowd.step("a trap", {"type": "call_save", "targets": caught, "save": STORM["save"]})
     conditions = [
@@ -127,7 +130,7 @@ async def ability_crowd(send):
     await crowd.step("200 turns", [{"type": "advance"}] * crowd.commands)
     await crowd.read()
     await crowd.look_back()
-    await send.time("a cold load", "get_state", send.rig.copy_of(crowd.id), in_release=False)
+    await send.time("a cold load", "get_state", send.cold_copy(crowd.id), in_release=False)
     body = {"name": "The many", "party": crowd.heroes[:100]}
     await crowd.time("making a campaign of it", "create_campaign_from_fight", body=body)
 
@@ -144,7 +147,11 @@ async def _followed(crowd, what, commands):
             ]
         last = b'"version":%d,' % await crowd.version()
         async with send.timing(f"{len(tokens)} streams opening", in_release=crowd.in_release):
-            await asyncio.gather(*await asyncio.gather(*(send.follow("stream_events", id, last, token, state="true") for token in tokens)))
+            await asyncio.gather(
+                *await asyncio.gather(
+                    *(send.follow("stream_events", id, last, token, state="true") for token in tokens)
+                )
+            )
         streams = [await send.follow("stream_events", id, b'"The end"', token, state="true") for token in tokens]
         async with send.timing(f"{what}, with streams and webhooks", in_release=crowd.in_release):
             await send.call("send_commands", id, body=commands)

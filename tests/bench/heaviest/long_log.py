@@ -2,8 +2,6 @@
 
 import asyncio
 
-from tests.bench import fight
-
 _AT_ONCE = 6
 
 
@@ -23,6 +21,6 @@ async def long_log(send):
         await (await send.follow("stream_events", long.id, b"event: state", after=0, state="true"))
     await send.time("its deletion", "delete_encounter", long.id)
 
-    mortal = [{**sheet, "hp": 30} for sheet in fight.ENCOUNTER["combatants"]]
-    odds = await send.json("create_encounter", body={**fight.ENCOUNTER, "combatants": mortal})
+    mortal = [{**sheet, "hp": 30} for sheet in send.rig.fight.encounter["combatants"]]
+    odds = await send.json("create_encounter", body={**send.rig.fight.encounter, "combatants": mortal})
     await send.time("a simulation", "simulate", odds["id"], body={"runs": send.most(200)})

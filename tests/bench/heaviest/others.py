@@ -21,10 +21,15 @@ async def bodies(send):
     await send.time("opening a fight of 1 MB", "create_encounter", body=new)
     liches = {**new, "ruleset": "plain", "combatants": [{"from": "5e-lich", "side": "dead"}] * count}
     await send.time("opening a fight of 500 liches", "create_encounter", body=liches, in_release=False)
-    weapons = {f"blade {n}": {"modes": [{"name": f"cut {m}", "damage": "1d6"} for m in range(send.most(MAX_ITEMS))]} for n in range(send.most(MAX_ITEMS))}
+    weapons = {
+        f"blade {n}": {"modes": [{"name": f"cut {m}", "damage": "1d6"} for m in range(send.most(MAX_ITEMS))]}
+        for n in range(send.most(MAX_ITEMS))
+    }
     rules = {"name": "House rules", "ruleset": {"extends": "incrementing", "weapons": weapons}}
     await send.time("the largest ruleset", "create_encounter", body=rules)
-    nested = b'{"name":"Junk","ruleset":{"extends":"coop","junk":[%s[]]}}' % (b"[]," * send.most(MAX_REQUEST_BYTES // 3 - 100))
+    nested = b'{"name":"Junk","ruleset":{"extends":"coop","junk":[%s[]]}}' % (
+        b"[]," * send.most(MAX_REQUEST_BYTES // 3 - 100)
+    )
     await send.time("1 MB of empty lists", "create_encounter", body=nested, status=422)
 
     duel = {**new, "combatants": [{"name": name, "side": name, "hp": 1_000_000} for name in ("party", "orc")]}
@@ -34,15 +39,28 @@ async def bodies(send):
         await send.time("200 long notes", "send_commands", id, body=notes)
     await send.time("a page of long notes", "list_events", id, limit=10_000)
     await send.time("an export of long notes", "export_encounter", id)
-    burning = [{"type": "add_condition", "target": "orc", "name": f"burning {n}", "ongoing": "20d6"} for n in range(send.most(MAX_ITEMS))]
+    burning = [
+        {"type": "add_condition", "target": "orc", "name": f"burning {n}", "ongoing": "20d6"}
+        for n in range(send.most(MAX_ITEMS))
+    ]
     if not send.is_release:
         await send.call("send_commands", id, body=[{"type": "start"}, *burning])
-    await send.time("one command of 10,000 events", "send_commands", id, body={"type": "advance", "to": 900, "force": True}, in_release=False)
+    await send.time(
+        "one command of 10,000 events",
+        "send_commands",
+        id,
+        body={"type": "advance", "to": 900, "force": True},
+        in_release=False,
+    )
 
 
 async def seats(send):
     heroes = {"name": "Hero", "side": "party", "quantity": send.most(MAX_COMBATANTS)}
-    id = (await send.json("create_encounter", body={"name": "Open table", "ruleset": "incrementing", "combatants": [heroes]}))["id"]
+    id = (
+        await send.json(
+            "create_encounter", body={"name": "Open table", "ruleset": "incrementing", "combatants": [heroes]}
+        )
+    )["id"]
     for _ in range(send.most(MAX_TOKENS) - 2):
         await send.call("issue_token", id, body={"role": "player", "combatants": ["hero-1"]})
     token = msgspec.json.decode(await send.time("the last token", "issue_token", id, body={"role": "gm"}))["id"]

@@ -14,6 +14,7 @@ from tests.bench import wire
 from tests.bench.rig import Table
 from tests.support.service import ADMIN_KEY
 from upcount.api.routes import ROUTES
+from upcount.log.keys import ENCOUNTERS
 
 _ROUTES = {route.handler.__name__: route for route in ROUTES}
 _OTHER_FIGHT = {
@@ -46,6 +47,13 @@ class Sender:
     def most(self, limit):
         """The limit at the full scale, and a share of it at the smaller ones."""
         return max(min(limit, 6), limit * self.rig.scale.events // _FULL_SCALE_EVENTS)
+
+    def cold_copy(self, id, kind=ENCOUNTERS):
+        """The id of a copy that the service has never loaded."""
+        copy = f"cold{id}"
+        for part in ("log", "meta", "snapshots"):
+            self.rig.redis.copy(kind.key(id, part), kind.key(copy, part))
+        return copy
 
     async def call(self, route, *ids, body=None, token=ADMIN_KEY, status=None, **query):
         """The reply's bytes. It must be a success, unless another `status` is expected."""
