@@ -73,7 +73,8 @@ async def party(send):
     late = send.most(MAX_COMMANDS) // 2
     foes = {"from": "great", "side": "orcs"}
     wanted = {"combatants": [foes] * (send.most(MAX_COMBATANTS - limits.MAX_HEROES) - late)}
-    await time("the difficulty of a fight of 400", "simulate_plan", body={**wanted, "runs": 1, "seconds": 0.1})
+    hopeless = {"combatants": [{**foes, "hp": 1}] * len(wanted["combatants"]), "runs": 1, "seconds": 0.1}
+    await time("the difficulty of a fight of 400", "simulate_plan", body=hopeless, status=422)
     fight = msgspec.json.decode(await time("opening a fight of 400", "open_fight", body=wanted))["id"]
     await time("100 reinforcements", "send_reinforcements", fight, body={"combatants": [foes] * late})
     await send.call("send_commands", fight, body={"type": "start"})

@@ -30,7 +30,7 @@ async def bodies(send):
     nested = b'{"name":"Junk","ruleset":{"extends":"coop","junk":[%s[]]}}' % (
         b"[]," * send.most(MAX_REQUEST_BYTES // 3 - 100)
     )
-    await send.time("1 MB of empty lists", "create_encounter", body=nested, status=422)
+    await send.time("1 MB of empty lists", "create_encounter", body=nested, status=400)
 
     duel = {**new, "combatants": [{"name": name, "side": name, "hp": 1_000_000} for name in ("party", "orc")]}
     id = (await send.json("create_encounter", body=duel))["id"]

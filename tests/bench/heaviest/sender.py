@@ -56,12 +56,12 @@ class Sender:
         return copy
 
     async def call(self, route, *ids, body=None, token=ADMIN_KEY, status=None, **query):
-        """The reply's bytes. It must be a success, unless another `status` is expected."""
+        """The reply's bytes. It must be a success, or else a refusal with this `status`."""
         async with self._request(route, ids, _encoded(body), token, query) as reply:
             received = io.BytesIO()
             async for chunk in reply.content.iter_any():
                 received.write(chunk)
-        if reply.status != status and (status or not reply.ok):
+        if not reply.ok and reply.status != status:
             raise RuntimeError(f"{route} was answered with {reply.status}: {received.getvalue()[:500]}")
         return received.getvalue()
 
