@@ -5492,14 +5492,16 @@ export interface components {
             far: number;
             reaction: number;
         };
-        /** Refocused */
+        /**
+         * Refocused
+         * @description `due` is null in rounds.
+         */
         Refocused: {
             /** @enum {unknown} */
             type: "refocused";
             actor: string;
             target: string | null;
-            /** @default null */
-            due?: number | null;
+            due: number | null;
             /** @default [] */
             targets?: string[];
             /** @default 0 */

@@ -493,9 +493,11 @@ class Disrupted(BaseEvent, frozen=True, tag="disrupted"):
 
 
 class Refocused(BaseEvent, frozen=True, tag="refocused"):
+    """`due` is null in rounds."""
+
     actor: str
     target: str | None
-    due: int | None = None
+    due: int | None
     targets: tuple[str, ...] = ()
 
 

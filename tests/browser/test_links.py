@@ -9,8 +9,8 @@ import pytest_asyncio
 from aiohttp import web
 from playwright.async_api import expect
 
-from tests.browser.programs import lacking, program
 from tests.browser.screens import DESKTOP, PHONE, Table, combatant
+from tests.support.programs import lacking, program
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 

@@ -13,7 +13,7 @@ from contextlib import asynccontextmanager, contextmanager, suppress
 
 import aiohttp
 
-from tests.browser.programs import program
+from tests.support.programs import program
 from tests.support.redis import free_port
 
 PATIENCE = 120

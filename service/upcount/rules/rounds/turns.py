@@ -72,7 +72,7 @@ def resolve(rules: Rounds, fight: AnyRoundsFight, command: Resolve, dice: Dice) 
             if not standing:
                 yield from lose_action(fight, actor.id, "passed")
                 break
-            yield Refocused(actor.id, standing[0].id)
+            yield Refocused(actor.id, standing[0].id, None)
         yield from _land(rules, fight, fight.action_of(command.actor), command, dice)
     yield from pass_turn(rules, fight, dice)
 

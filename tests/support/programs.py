@@ -1,4 +1,4 @@
-"""What only some of the browser tests need of the machine."""
+"""What only some of the tests need of the machine."""
 
 import os
 import shutil
