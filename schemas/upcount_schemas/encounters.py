@@ -1,14 +1,16 @@
 """Bodies of the routes under /v1/encounters."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta
 
+from upcount_schemas.choices import Choices
 from upcount_schemas.events import Event
 from upcount_schemas.problems import Skipped
 from upcount_schemas.rulesets import Ruleset
 from upcount_schemas.sheets import NewCombatant
 from upcount_schemas.state import State
+from upcount_schemas.tokens import OwnSeat
 from upcount_schemas.values import MAX_COMBATANTS, Ids, Input, Name, Output, Status, SystemName, TableDice
 
 
@@ -77,15 +79,6 @@ class EncounterPage(Output, frozen=True):
     next: str | None
 
 
-class Applied(Output, frozen=True):
-    """What a step did. `state` is left out on `Prefer: return=minimal`."""
-
-    version: int
-    events: tuple[Event, ...]
-    skipped: tuple[Skipped, ...]
-    state: State | None = None
-
-
 class StepSummary(Output, frozen=True):
     """`text` tells a step in one line, along with any steps that continue it."""
 
@@ -99,6 +92,40 @@ class UndoPreview(Output, frozen=True):
     version: int
     undo: StepSummary | None = None
     redo: StepSummary | None = None
+
+
+class PatchOperation(Output, frozen=True):
+    """One operation of a JSON Patch (RFC 6902). A `remove` has no `value`."""
+
+    op: Literal["add", "remove", "replace"]
+    path: str
+    value: Any = UNSET
+
+
+class SeatView(Output, frozen=True):
+    """The fight as one seat sees it now, and what that seat may do.
+
+    It has either the whole `state`, or a `patch` that makes it from the state that the client already has. `tag` names
+    the resulting state: send it as `View-Since` to get the next view as a patch. A spectator has no `choices`, and
+    only a GM has an `undo_preview`.
+    """
+
+    tag: str
+    seat: OwnSeat
+    state: State | None = None
+    patch: tuple[PatchOperation, ...] | None = None
+    choices: Choices | None = None
+    undo_preview: UndoPreview | None = None
+
+
+class Applied(Output, frozen=True):
+    """What a step did. `state` is left out on `Prefer: return=minimal`, and where there is a `view`."""
+
+    version: int
+    events: tuple[Event, ...]
+    skipped: tuple[Skipped, ...]
+    state: State | None = None
+    view: SeatView | None = None
 
 
 class EventPage(Output, frozen=True):

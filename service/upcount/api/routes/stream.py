@@ -6,24 +6,29 @@ up to date sleeps, and its feed sends it each new step.
 
 import asyncio
 import time
+import zlib
+from collections.abc import Hashable
 from contextlib import aclosing, suppress
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import msgspec
 from aiohttp import web
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from upcount.api.access import context_of, service_of
 from upcount.api.bodies import etag, query_of
+from upcount.api.routes.views import LARGE_BYTES
 from upcount.api.routing import ENCOUNTER, Media, Routes
 from upcount.encounters.feeds import Feed
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.snapshot import Snapshot, Transition
+from upcount.encounters.views import TaggedState, own_seat, view_of
 from upcount.encounters.visibility import own_ids, sees_all, show_events, show_state
 from upcount.log.connection import UNREACHABLE
 from upcount.log.store import Gone
 from upcount_schemas.events import Event
-from upcount_schemas.tokens import Seat
+from upcount_schemas.tokens import OwnSeat, Seat
 
 routes = Routes()
 
@@ -36,10 +41,24 @@ _NEVER_WAITS = 60 * 1024
 
 _SHARED_FRAMES = 32
 
+_GZIP_WINDOW = 16 + 14
+"""A gzip header, and a window of 2**14 bytes, which holds the last frame or two."""
+
+_GZIP_MEMORY = 5
+"""With that window, a stream's compressor takes about 90 kB. zlib's defaults take three times as much."""
+
+T = TypeVar("T")
+
 
 class Following(Struct):
     after: Annotated[int, Meta(ge=0)] | None = None
+    last: Annotated[int, Meta(ge=0)] = 0
     state: bool = False
+    view: bool = False
+
+    def __post_init__(self) -> None:
+        if self.state and self.view:
+            raise ValueError("A view holds the state, so ask for `state` or `view`, and not both")
 
 
 @routes.add(
@@ -53,8 +72,9 @@ class Following(Struct):
 async def stream_events(request: web.Request) -> web.StreamResponse:
     """Follow an encounter.
 
-    Each event is a frame whose `id` is its `seq`. The reply's ETag is the `seq` after which the stream starts. With
-    `state`, an `event: state` frame follows any backlog, and then each step.
+    Each event is a frame whose `id` is its `seq`. The reply's ETag is the `seq` after which the stream starts: `after`, or
+    else now, less the `last` few events. With `state`, an `event: state` frame follows any backlog, and then each step.
+    With `view`, an `event: view` frame does, and each but the first has a patch of the one before.
     """
     service, encounter = service_of(request), context_of(request).encounter
     query = query_of(request, Following)
@@ -67,8 +87,10 @@ async def stream_events(request: web.Request) -> web.StreamResponse:
         try:
             # The stream just ends; the reconnection is what gets the 401, 404 or 503.
             with suppress(ConnectionError, Rejection, Gone, *UNREACHABLE):
-                await response.prepare(request)
-                await _Stream(request, response, feed, after, with_state=query.state).follow()
+                if query.view:
+                    await _ViewStream(request, response, feed, after).follow()
+                else:
+                    await _Stream(request, response, feed, after, with_state=query.state).follow()
         except TimeoutError:
             service.metrics.dropped.inc()
             if request.transport:
@@ -80,7 +102,7 @@ def _resuming_after(request: web.Request, query: Following, version: int) -> int
     header = request.headers.get("Last-Event-ID")
     if header and not (header.isascii() and header.isdigit() and len(header) < 20):
         raise Rejection("invalid_request", "Last-Event-ID must be an event's `seq`.")
-    after = int(header) if header else version if query.after is None else query.after
+    after = int(header) if header else max(0, version - query.last) if query.after is None else query.after
     if after > version:
         raise Rejection("stale", f"There is no event {after} to resume after. The latest is {version}.")
     return after
@@ -95,25 +117,30 @@ class _Stream:
         self._request, self._response, self._feed = request, response, feed
         self._after, self._with_state = after, with_state
         self._caller, _, encounter = context_of(request)
+        self._registry = service_of(request).registry
         self._joined_at = encounter.now.version
         self._written_at = 0.0
 
     async def follow(self) -> None:
-        feed, registry = self._feed, service_of(self._request).registry
+        feed = self._feed
+        await self._response.prepare(self._request)
         now = feed.encounter.now
         current = self._with_state and self._after == now.version
         await self._write(self._state_frame(self._seat(), now) if current else b": open\n\n")
         while not feed.over and self._request.transport is not None:
             self._seat()
             if self._after < feed.encounter.now.version:
-                async with aclosing(registry.transitions(feed.encounter, self._after)) as transitions:
-                    async for transition in transitions:
-                        await self._write(self._frames_of(transition))
-                        self._after = transition.after.version
+                await self._send_backlog()
             elif self._is_silent():
                 await self._write(b": keep-alive\n\n")
             else:
                 await feed.sleep(self._keep_up)
+
+    async def _send_backlog(self) -> None:
+        async with aclosing(self._registry.transitions(self._feed.encounter, self._after)) as transitions:
+            async for transition in transitions:
+                await self._write(self._frames_of(transition))
+                self._after = transition.after.version
 
     async def _keep_up(self) -> bool:
         """Send what is new, if that can be done without waiting. Anything else is left to `follow`."""
@@ -153,12 +180,15 @@ class _Stream:
             return self._encode(seat, transition, with_state)
         # The latest head is in the key, since a later step can change how this one reads.
         key = (transition.after.head, self._feed.encounter.now.head, sees_all(seat), own_ids(seat), with_state)
+        frames: bytes | None = self._feed.shared.get(key)
+        return self._share(key, self._encode(seat, transition, with_state)) if frames is None else frames
+
+    def _share(self, key: Hashable, value: T) -> T:
         shared = self._feed.shared
-        if key not in shared:
-            if len(shared) >= _SHARED_FRAMES:
-                del shared[next(iter(shared))]
-            shared[key] = self._encode(seat, transition, with_state)
-        return shared[key]
+        if len(shared) >= _SHARED_FRAMES:
+            del shared[next(iter(shared))]
+        shared[key] = value
+        return value
 
     def _encode(self, seat: Seat, transition: Transition, with_state: bool) -> bytes:
         shown = show_events(seat, transition, self._feed.encounter.now)
@@ -169,6 +199,66 @@ class _Stream:
         encounter = self._feed.encounter
         state = show_state(seat, encounter.id, snapshot, encounter.now)
         return b"event: state\ndata: %s\n\n" % msgspec.json.encode(state)
+
+
+class _ViewStream(_Stream):
+    """It sends one view whenever it has caught up, so steps that come together share one.
+
+    It is compressed as a whole, so that a frame costs little where it repeats the last, as choices do.
+    """
+
+    def __init__(self, request: web.Request, response: web.StreamResponse, feed: Feed, after: int) -> None:
+        super().__init__(request, response, feed, after, with_state=False)
+        self._known: TaggedState | None = None
+        self._known_seat: OwnSeat | None = None
+        self._gzip = None
+        if accepts_gzip(request):
+            response.headers["Content-Encoding"] = "gzip"
+            self._gzip = zlib.compressobj(wbits=_GZIP_WINDOW, memLevel=_GZIP_MEMORY)
+
+    async def follow(self) -> None:
+        await self._response.prepare(self._request)
+        while not self._feed.over and self._request.transport is not None:
+            self._seat()
+            if self._after < self._feed.encounter.now.version:
+                await self._send_backlog()
+            elif self._has_news():
+                await self._write(await self._view_frame(), flush=True)
+            elif self._is_silent():
+                await self._write(b": keep-alive\n\n", flush=True)
+            else:
+                await self._feed.sleep(self._keep_up)
+
+    async def _keep_up(self) -> bool:
+        """A view may have to wait for Redis, so every one is left to `follow`."""
+        try:
+            return self._request.transport is not None and not self._has_news() and not self._is_silent()
+        except Rejection:
+            return False
+
+    def _has_news(self) -> bool:
+        """A seat can change with no step."""
+        encounter = self._feed.encounter
+        seat = own_seat(encounter, self._seat())
+        return self._known is None or self._known.state.head != encounter.now.head or seat != self._known_seat
+
+    async def _view_frame(self) -> bytes:
+        """A view is made once for all who have the same copy, role and combatants."""
+        encounter, seat, known = self._feed.encounter, self._seat(), self._known
+        self._known_seat = own_seat(encounter, seat)
+        key = (known and known.tag, encounter.now.head, seat.role, seat.combatants)
+        made = self._feed.shared.get(key) or self._share(key, await view_of(self._registry, encounter, seat, known))
+        view, self._known = made
+        return b"event: view\ndata: %s\n\n" % msgspec.json.encode(replace(view, seat=self._known_seat))
+
+    async def _write(self, frames: bytes, *, flush: bool = False) -> None:
+        """Events wait in the compressor for the view that follows them."""
+        if self._gzip:
+            is_large = len(frames) > LARGE_BYTES
+            frames = await asyncio.to_thread(self._gzip.compress, frames) if is_large else self._gzip.compress(frames)
+            if flush:
+                frames += self._gzip.flush(zlib.Z_SYNC_FLUSH)
+        await super()._write(frames)
 
 
 def _event_frame(event: Event) -> bytes:
