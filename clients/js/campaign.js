@@ -2,7 +2,7 @@
 
 import { paged } from "./paging.js";
 import { SharedRoutes } from "./shared.js";
-import { campaignsIn, Stream } from "./stream.js";
+import { campaignsIn } from "./stream.js";
 import { newKey } from "./transport.js";
 
 /** @import { StreamOptions } from "./stream.js" */
@@ -20,16 +20,10 @@ import { newKey } from "./transport.js";
  * Deleting a hero, a monster, an ability or a plan gives the version of that change, which `revert` takes.
  */
 export class Campaign extends SharedRoutes {
-  #transport;
-  #path;
-
   /** @param {Transport} transport @param {string} id */
   constructor(transport, id) {
-    const path = `/v1/campaigns/${encodeURIComponent(id)}`;
-    super(transport, path);
+    super(transport, `/v1/campaigns/${encodeURIComponent(id)}`);
     this.id = id;
-    this.#transport = transport;
-    this.#path = path;
   }
 
   /**
@@ -42,7 +36,7 @@ export class Campaign extends SharedRoutes {
 
   /** The state on each connection and after each change. @param {Pick<StreamOptions, "onOnline">} [options] */
   follow(options = {}) {
-    return new Stream(this.#transport, `${this.#path}/stream`, options, campaignsIn);
+    return Campaign.streamOf(this, "/stream", options, campaignsIn);
   }
 
   /** @param {Types.CampaignChanges} changes @param {WriteOptions} [options] @returns {Promise<Types.CampaignState>} */

@@ -1,9 +1,11 @@
 /** The routes of one encounter. */
 
+import { wholeView } from "./patch.js";
 import { SharedRoutes } from "./shared.js";
-import { eventsIn, Stream, updatesIn } from "./stream.js";
+import { eventsIn, updatesIn, viewsIn } from "./stream.js";
 import { newKey } from "./transport.js";
 
+/** @import { WholeView } from "./patch.js" */
 /** @import { StreamOptions } from "./stream.js" */
 /** @import { Transport } from "./transport.js" */
 /** @import * as Types from "./types.js" */
@@ -14,21 +16,23 @@ import { newKey } from "./transport.js";
  * @property {boolean} [dryRun] Preview costs and refusals; store and roll nothing.
  * @property {boolean} [minimal] Leave the state out of the reply.
  * @property {number} [continues] Join the sender's step that ended at this version, so that one undo takes back both.
+ * @property {boolean} [autoAdvance] For a GM: continue the step with the next one, if that is a quiet advance.
+ * @property {boolean} [view] Reply with this seat's view in place of the state. `since` implies it.
  * @property {string} [idempotencyKey] By default, a new one for each call.
+ */
+
+/**
+ * @typedef {object} ViewOptions
+ * @property {Types.SeatView | null} [since] A view that you have. Only what has changed in its state is then sent.
+ * @property {string | null} [actor] Whose choices the view has. By default, whoever the fight is waiting for.
  */
 
 /** One encounter, seen with one token. Get it from `Upcount.encounter`. */
 export class Encounter extends SharedRoutes {
-  #transport;
-  #path;
-
   /** @param {Transport} transport @param {string} id */
   constructor(transport, id) {
-    const path = `/v1/encounters/${encodeURIComponent(id)}`;
-    super(transport, path);
+    super(transport, `/v1/encounters/${encodeURIComponent(id)}`);
     this.id = id;
-    this.#transport = transport;
-    this.#path = path;
   }
 
   /** The state now, or at a past version. @param {number} [version] @returns {Promise<Types.State>} */
@@ -36,19 +40,31 @@ export class Encounter extends SharedRoutes {
     return this.request("GET", "", { query: { version } });
   }
 
+  /** This token's seat, state, choices and undo preview at once. @param {ViewOptions} [options] */
+  async view({ since, actor } = {}) {
+    return wholeView(await this.request("GET", "/view", { query: { actor }, headers: sinceHeader(since) }), since);
+  }
+
   /**
    * Apply one command, or several, as one step.
    * @param {Types.Command | Types.Draft | readonly (Types.Command | Types.Draft)[]} commands
-   * @param {SendOptions} [options]
-   * @returns {Promise<Types.Applied>}
+   * @param {SendOptions & ViewOptions} [options]
+   * @returns {Promise<Types.Applied & {view?: WholeView}>}
    */
-  send(commands, { ifMatch, dryRun, minimal, continues, idempotencyKey = newKey() } = {}) {
-    /** @type {Record<string, string>} */
-    const headers = {};
+  async send(commands, options = {}) {
+    const { ifMatch, dryRun, minimal, continues, autoAdvance, view, since, actor, idempotencyKey = newKey() } = options;
+    const headers = sinceHeader(since);
     if (ifMatch !== undefined) headers["If-Match"] = `"${ifMatch}"`;
     if (minimal) headers.Prefer = "return=minimal";
-    const query = { dry_run: dryRun || undefined, continues };
-    return this.request("POST", "/commands", { json: commands, query, headers, idempotencyKey });
+    const query = {
+      dry_run: dryRun || undefined,
+      continues,
+      auto_advance: autoAdvance || undefined,
+      view: view || Boolean(since) || undefined,
+      actor,
+    };
+    const applied = await this.request("POST", "/commands", { json: commands, query, headers, idempotencyKey });
+    return applied.view ? { ...applied, view: wholeView(applied.view, since) } : applied;
   }
 
   /**
@@ -66,12 +82,20 @@ export class Encounter extends SharedRoutes {
 
   /** Each event as it happens. @param {StreamOptions} [options] */
   stream(options = {}) {
-    return new Stream(this.#transport, `${this.#path}/stream`, options, eventsIn);
+    return Encounter.streamOf(this, "/stream", options, eventsIn);
   }
 
   /** `{events, state}` on each connection and after each step. @param {StreamOptions} [options] */
   follow(options = {}) {
-    return new Stream(this.#transport, `${this.#path}/stream?state=true`, options, updatesIn);
+    return Encounter.streamOf(this, "/stream?state=true", options, updatesIn);
+  }
+
+  /**
+   * `{events, view}` on each connection, after each step and when the seat changes. Only what changed is sent.
+   * @param {StreamOptions & {last?: number}} [options] Without `after`, it starts with the `last` few events.
+   */
+  followView({ last = 0, ...options } = {}) {
+    return Encounter.streamOf(this, `/stream?view=true&last=${last}`, options, viewsIn);
   }
 
   /** What could be done next. @param {string | null} [actor] @returns {Promise<Types.Choices>} */
@@ -134,4 +158,9 @@ export class Encounter extends SharedRoutes {
   makeCampaign(campaign, { idempotencyKey = newKey() } = {}) {
     return this.request("POST", "/campaign", { json: campaign, idempotencyKey });
   }
+}
+
+/** @param {ViewOptions["since"]} since @returns {Record<string, string>} */
+function sinceHeader(since) {
+  return since ? { "View-Since": since.tag } : {};
 }

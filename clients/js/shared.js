@@ -1,7 +1,10 @@
 /** The routes that an encounter and a campaign both have. */
 
+import { Stream } from "./stream.js";
 import { newKey } from "./transport.js";
 
+/** @import { Frame } from "./frames.js" */
+/** @import { StreamOptions } from "./stream.js" */
 /** @import { RequestOptions, Transport } from "./transport.js" */
 /** @import * as Types from "./types.js" */
 
@@ -14,6 +17,17 @@ export class SharedRoutes {
   constructor(transport, path) {
     this.#transport = transport;
     this.#path = path;
+  }
+
+  /**
+   * For the subclasses' streams. It is static, so that it isn't among the methods that their users see.
+   * @template T
+   * @param {SharedRoutes} routes @param {string} path @param {StreamOptions} options
+   * @param {(frames: AsyncIterable<Frame>) => AsyncGenerator<T, void>} read
+   * @protected
+   */
+  static streamOf(routes, path, options, read) {
+    return new Stream(routes.#transport, routes.#path + path, options, read);
   }
 
   /** The whole log, for the GM: a `Response` whose `body` streams, and whose `blob()` is ready to save. */

@@ -2,9 +2,11 @@
 
 import { foreign, UpcountError } from "./errors.js";
 import { readFrames } from "./frames.js";
+import { wholeView } from "./patch.js";
 import { backOff } from "./transport.js";
 
 /** @import { Frame } from "./frames.js" */
+/** @import { WholeView } from "./patch.js" */
 /** @import { Transport } from "./transport.js" */
 /** @import { CampaignState, Event, State } from "./types.js" */
 
@@ -15,6 +17,7 @@ import { backOff } from "./transport.js";
  */
 
 /** @typedef {{events: Event[], state: State}} Update The state, and the events since the update before. */
+/** @typedef {{events: Event[], view: WholeView}} ViewUpdate The view, and the events since the update before. */
 
 /**
  * Read it with `for await`, which connects. It reconnects by itself for as long as that could help, and throws once it
@@ -136,6 +139,22 @@ export async function* updatesIn(frames) {
   for await (const { event, data } of frames) {
     if (!event) events.push(JSON.parse(data));
     else if (event === "state") yield { events: events.splice(0), state: JSON.parse(data) };
+  }
+}
+
+/** @param {AsyncIterable<Frame>} frames @returns {AsyncGenerator<ViewUpdate, void>} */
+export async function* viewsIn(frames) {
+  /** @type {Event[]} */
+  const events = [];
+  /** @type {WholeView | undefined} */
+  let view;
+  for await (const { event, data } of frames) {
+    if (!event) {
+      events.push(JSON.parse(data));
+    } else if (event === "view") {
+      view = wholeView(JSON.parse(data), view);
+      yield { events: events.splice(0), view };
+    }
   }
 }
 

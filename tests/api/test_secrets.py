@@ -14,11 +14,12 @@ from msgspec.structs import replace
 
 from tests.support.api import DUEL, START, Api
 from tests.support.random_play import GAMES, SYSTEMS, random_command, random_encounter
+from tests.support.views import Viewer
 from tests.webhooks.receiver import Receiver, until
 from upcount.api.routes import ROUTES
 from upcount.api.routing import CAMPAIGN, ENCOUNTER
 from upcount.encounters.seats import ADMIN
-from upcount.encounters.visibility import show_events
+from upcount.encounters.visibility import show_events, show_state
 from upcount.encounters.visibility.state import public_state
 from upcount.report.reading import report_of
 from upcount.rules.count import COUNT
@@ -135,8 +136,10 @@ async def play_and_search(api, system, seed, turns, game=None):
     secrets, own_secrets, served, history = set(), set(), [], await player.events()
     ever, ever_shown, ever_public = set(), set(), set()
     following = {"type": "note", "text": "whispermark", "secret": True}
-    async with player.stream(state="true") as stream:
+    asker, follower = Viewer(), Viewer()
+    async with player.stream(state="true") as stream, player.stream(view="true") as views:
         await stream.message()
+        follower.take(await views.message())
         for turn in range(turns):
             command, following = keeping_the_boss_closed(following or random_command(rng, state)), None
             if command is None:
@@ -144,7 +147,11 @@ async def play_and_search(api, system, seed, turns, game=None):
             if command.get("secret"):
                 words = {command.get("text"), command.get("label")} - {None}
                 (own_secrets if command.get("actor") in own else secrets).update(words)
-            before, replies = state, [await player.attempt(command, dry_run="true"), await player.attempt(command)]
+            as_view = {"headers": asker.since, "view": "true"} if turn % 2 else {}
+            before, replies = (
+                state,
+                [await player.attempt(command, dry_run="true"), await player.attempt(command, **as_view)],
+            )
             if replies[-1].status != 200:
                 await gm.attempt(command)
             state = await gm.get()
@@ -153,6 +160,9 @@ async def play_and_search(api, system, seed, turns, game=None):
             replies += [await player.attempt(stray, dry_run="true")]
             replies += [await player.call("GET", path) for path in ("/me", "/advice", "/choices")]
             replies += [await player.call("GET", "/choices", actor=id) for id in ("boss", command.get("actor", "x"))]
+            for id in ("lurkermark", "boss"):
+                replies.append(await player.call("GET", "/view", headers=asker.since, actor=id))
+            asker.take(replies[-1].json)
             now, news = await player.call("GET"), await player.call("GET", "/events", after=before["version"])
             everyone = before["combatants"] + state["combatants"]
             words = {word for one in everyone for word in markers(one)}
@@ -163,7 +173,8 @@ async def play_and_search(api, system, seed, turns, game=None):
             search(text_of([await spectator.call("GET")]), (words - public) | secrets | own_secrets)
             if state["version"] > before["version"]:
                 frames = [*await stream.until(state["version"]), await stream.message()]
-                search(json.dumps(frames), (words - shown) | secrets)
+                patches = await follower.follow(views, lambda viewer, head=state["head"]: viewer.state["head"] == head)
+                search(json.dumps([frames, patches]), (words - shown) | secrets)
                 assert frames == [*news.json["events"], now.json]
                 history += frames[:-1]
                 served.append(frames[-1])
@@ -235,6 +246,8 @@ async def test_no_byte_that_a_player_can_get_holds_a_marker(api, system, seed, g
         ("rules.public_view.PublicView.has_secret_action", lambda view, id: False),
         ("encounters.visibility.past._masks_at", lambda *anything: ()),
         ("api.routes.stream.show_events", lambda seat, *step: show_events(ADMIN, *step)),
+        ("encounters.views.show_state", lambda seat, *version: show_state(ADMIN, *version)),
+        ("encounters.views.sees_all", lambda seat: True),
         ("api.routes.report.report_of", lambda archive, id, now, seat: report_of(archive, id, now, ADMIN)),
         ("webhooks.messages.show_events", lambda seat, *step: show_events(ADMIN, *step)),
     ],

@@ -10,7 +10,7 @@ from typing import Any, get_args, get_origin, get_type_hints
 import msgspec
 
 import upcount_client
-from upcount_client import Campaign, Encounter, Stream, Upcount, Update
+from upcount_client import Campaign, Encounter, Stream, Upcount, Update, ViewUpdate
 from upcount_schemas.encounters import Opened
 
 _NUMBERS = itertools.count()
@@ -90,7 +90,9 @@ class RemoteStream:
         try:
             while not (taken := await self._runtime.post(self._number, "take", [], {}))["done"]:
                 item = taken["value"]
-                yield msgspec.convert([item["events"], item["state"]] if self._shape is Update else item, self._shape)
+                if self._shape in (Update, ViewUpdate):
+                    item = [item[field] for field in self._shape._fields]
+                yield msgspec.convert(item, self._shape)
         except GeneratorExit:
             self._runtime.post(self._number, "leave", [], {})
             raise

@@ -8,7 +8,8 @@ import upcount_client
 from tests.clients.hosts import NODE, ROOT
 
 CLASSES = ("Upcount", "Encounter", "Campaign", "Stream")
-ONLY_IN_PYTHON = {"Upcount.close", "Update"}  # fetch holds no connection open, and JavaScript's Update is only a type
+# fetch holds no connection open, and JavaScript's updates are only types.
+ONLY_IN_PYTHON = {"Upcount.close", "Update", "ViewUpdate"}
 
 LISTING = f"""
 import * as library from {json.dumps((ROOT / "clients/js/upcount.js").as_uri())};

@@ -15,7 +15,7 @@ from upcount_client.errors import (
     Unreachable,
     UpcountError,
 )
-from upcount_client.stream import Stream, Update
+from upcount_client.stream import Stream, Update, ViewUpdate
 from upcount_client.transport import new_key
 
 __all__ = [
@@ -34,5 +34,6 @@ __all__ = [
     "Upcount",
     "UpcountError",
     "Update",
+    "ViewUpdate",
     "new_key",
 ]

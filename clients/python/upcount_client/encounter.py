@@ -4,13 +4,16 @@ from collections.abc import AsyncIterator, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from msgspec.structs import replace
+
+from upcount_client.patch import whole_view
 from upcount_client.shared import SharedRoutes
-from upcount_client.stream import OnOnline, Stream, Update, events_in, updates_in
+from upcount_client.stream import OnOnline, Stream, Update, ViewUpdate, events_in, updates_in, views_in
 from upcount_client.transport import Transport, new_key
 from upcount_schemas.campaigns import CampaignFromFight, OpenedCampaign
 from upcount_schemas.choices import Advice, Choices, Draft
 from upcount_schemas.commands import Command
-from upcount_schemas.encounters import Applied, EventPage, NewFork, NextEncounter, Opened, UndoPreview
+from upcount_schemas.encounters import Applied, EventPage, NewFork, NextEncounter, Opened, SeatView, UndoPreview
 from upcount_schemas.events import Event
 from upcount_schemas.report import Report, ReportFormat
 from upcount_schemas.simulation import NewSimulation, Simulation
@@ -28,6 +31,15 @@ class Encounter(SharedRoutes):
         """The state now, or at a past version."""
         return await self.request("GET", "", State, query={"version": version})
 
+    async def view(self, *, since: SeatView | None = None, actor: str | None = None) -> SeatView:
+        """This token's seat, state, choices and undo preview at once.
+
+        With `since`, a view that you have, only what has changed in its state is sent. The choices are those of
+        `actor`, by default whoever the fight is waiting for.
+        """
+        view = await self.request("GET", "/view", SeatView, query={"actor": actor}, headers=_since_header(since))
+        return whole_view(view, since)
+
     async def send(
         self,
         commands: Command | Draft | Sequence[Command | Draft],
@@ -37,24 +49,38 @@ class Encounter(SharedRoutes):
         dry_run: bool = False,
         minimal: bool = False,
         continues: int | None = None,
+        auto_advance: bool = False,
+        view: bool = False,
+        since: SeatView | None = None,
+        actor: str | None = None,
         idempotency_key: str | None = None,
     ) -> Applied:
         """Apply one command, or several, as one step.
 
         `if_match` refuses with `Conflict` unless the encounter is still at that version. `dry_run` previews costs and
         refusals, and stores and rolls nothing. `minimal` leaves the state out of the reply. `continues` joins
-        this step to the sender's step that ended at that version, so that one undo takes back both.
+        this step to the sender's step that ended at that version, so that one undo takes back both. For a GM,
+        `auto_advance` continues the step with the next one, if that is a quiet advance.
+
+        With `view` or `since`, the reply has this seat's view in place of the state, as the method `view` gives it.
         """
-        headers = {}
+        headers = _since_header(since)
         if if_match is not None:
             headers["If-Match"] = f'"{if_match}"'
         if minimal:
             headers["Prefer"] = "return=minimal"
-        query = {"dry_run": dry_run or None, "continues": continues}
+        query = {
+            "dry_run": dry_run or None,
+            "continues": continues,
+            "auto_advance": auto_advance or None,
+            "view": view or since is not None or None,
+            "actor": actor,
+        }
         key = idempotency_key or new_key()
-        return await self.request(
+        applied = await self.request(
             "POST", "/commands", Applied, json=commands, query=query, headers=headers, idempotency_key=key
         )
+        return replace(applied, view=whole_view(applied.view, since)) if applied.view else applied
 
     async def events(self, *, after: int = 0, page_size: int | None = None) -> AsyncIterator[Event]:
         """The log so far, fetched a page at a time."""
@@ -71,6 +97,15 @@ class Encounter(SharedRoutes):
     def follow(self, *, after: int | None = None, on_online: OnOnline | None = None) -> Stream[Update]:
         """`(events, state)` on each connection and after each step."""
         return Stream(self._transport, f"{self._path}/stream?state=true", after, on_online, updates_in)
+
+    def follow_view(
+        self, *, after: int | None = None, last: int = 0, on_online: OnOnline | None = None
+    ) -> Stream[ViewUpdate]:
+        """`(events, view)` on each connection, after each step and when the seat changes. Only what changed is sent.
+
+        Without `after`, it starts with the `last` few events.
+        """
+        return Stream(self._transport, f"{self._path}/stream?view=true&last={last}", after, on_online, views_in)
 
     async def choices(self, actor: str | None = None) -> Choices:
         """What could be done next."""
@@ -114,3 +149,7 @@ class Encounter(SharedRoutes):
         """Turn this fight's party into a campaign, with this as its first fight."""
         key = idempotency_key or new_key()
         return await self.request("POST", "/campaign", OpenedCampaign, json=campaign, idempotency_key=key)
+
+
+def _since_header(since: SeatView | None) -> dict[str, str]:
+    return {"View-Since": since.tag} if since else {}

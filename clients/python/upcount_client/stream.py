@@ -8,9 +8,11 @@ from typing import Generic, NamedTuple, TypeVar
 
 from upcount_client.errors import UpcountError, foreign
 from upcount_client.frames import Frame, read_frames
+from upcount_client.patch import whole_view
 from upcount_client.reading import read
 from upcount_client.transport import Transport, pause
 from upcount_schemas.campaigns import CampaignState
+from upcount_schemas.encounters import SeatView
 from upcount_schemas.events import Event
 from upcount_schemas.state import State
 
@@ -25,6 +27,13 @@ class Update(NamedTuple):
 
     events: tuple[Event, ...]
     state: State
+
+
+class ViewUpdate(NamedTuple):
+    """The view, and the events since the update before."""
+
+    events: tuple[Event, ...]
+    view: SeatView
 
 
 class Stream(Generic[T]):
@@ -139,6 +148,18 @@ async def updates_in(frames: AsyncIterator[Frame]) -> AsyncGenerator[Update]:
     async for frame in frames:
         if frame.event == b"state":
             yield Update(tuple(events), read(frame.data, State))
+            events.clear()
+        elif not frame.event and (event := read(frame.data, Event)):
+            events.append(event)
+
+
+async def views_in(frames: AsyncIterator[Frame]) -> AsyncGenerator[ViewUpdate]:
+    events: list[Event] = []
+    view = None
+    async for frame in frames:
+        if frame.event == b"view":
+            view = whole_view(read(frame.data, SeatView), view)
+            yield ViewUpdate(tuple(events), view)
             events.clear()
         elif not frame.event and (event := read(frame.data, Event)):
             events.append(event)

@@ -18,7 +18,16 @@ from upcount.metrics import Metrics
 from upcount.service import Service
 from upcount_schemas.values import MAX_REQUEST_BYTES
 
-_ALLOWED = ("Authorization", "Content-Type", "Idempotency-Key", "If-Match", "Last-Event-ID", "Prefer", "Cache-Control")
+_ALLOWED = (
+    "Authorization",
+    "Content-Type",
+    "Idempotency-Key",
+    "If-Match",
+    "Last-Event-ID",
+    "Prefer",
+    "View-Since",
+    "Cache-Control",
+)
 _EXPOSED = ("ETag", "Retry-After", "Location", "Content-Disposition")
 _logger = logging.getLogger(__name__)
 

@@ -37,6 +37,7 @@ _HEADERS = {
     "If-Match": 'A version in quotes, such as "12". The answer is 412 where anything has happened since.',
     "Idempotency-Key": "A repeat with the same key and body gets the first answer, and appends nothing.",
     "Prefer": "`return=minimal` leaves the state out of the reply.",
+    "View-Since": "The `tag` of a view that you have. The new one has a `patch` of its state, if the tag is known.",
     "Last-Event-ID": "The `seq` to resume after.",
 }
 _SIGNATURE_HEADERS = {

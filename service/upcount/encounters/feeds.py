@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any
 
 from upcount.encounters.registry import Encounter, Registry
 from upcount.encounters.rejection import Rejection
@@ -20,7 +21,7 @@ KeepUp = Callable[[], Awaitable[bool]]
 class Feed:
     """Keeps `encounter` current. It is `over` once the encounter is deleted or the service is stopping.
 
-    `followers` counts the streams of each token, by its hash. `shared` caches encoded frames, so that each is encoded
+    `followers` counts the streams of each token, by its hash. `shared` caches frames and views, so that each is made
     once for all followers. It is emptied after each change has been offered to them all.
     """
 
@@ -28,7 +29,7 @@ class Feed:
         self.encounter = encounter
         self.over = False
         self.followers: Counter[str] = Counter()
-        self.shared: dict[Hashable, bytes] = {}
+        self.shared: dict[Hashable, Any] = {}
         self._waiters: dict[asyncio.Future[None], KeepUp] = {}
         self._task = asyncio.create_task(self._follow(registry, notifier))
 

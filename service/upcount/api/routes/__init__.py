@@ -21,6 +21,7 @@ from upcount.api.routes import (
     simulation,
     stream,
     tokens,
+    views,
     webhooks,
 )
 from upcount.api.routing import Routes
@@ -33,6 +34,7 @@ ROUTES = Routes(
         *bestiary.routes,
         *commands.routes,
         *reading.routes,
+        *views.routes,
         *audit.routes,
         *report.routes,
         *simulation.routes,

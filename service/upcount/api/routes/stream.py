@@ -72,9 +72,9 @@ class Following(Struct):
 async def stream_events(request: web.Request) -> web.StreamResponse:
     """Follow an encounter.
 
-    Each event is a frame whose `id` is its `seq`. The reply's ETag is the `seq` after which the stream starts: `after`, or
-    else now, less the `last` few events. With `state`, an `event: state` frame follows any backlog, and then each step.
-    With `view`, an `event: view` frame does, and each but the first has a patch of the one before.
+    Each event is a frame whose `id` is its `seq`. The reply's ETag is the `seq` after which the stream starts: `after`,
+    or else now, less the `last` few events. With `state`, an `event: state` frame follows any backlog, and then each
+    step. With `view`, an `event: view` frame does, and each but the first has a patch of the one before.
     """
     service, encounter = service_of(request), context_of(request).encounter
     query = query_of(request, Following)
@@ -212,7 +212,7 @@ class _ViewStream(_Stream):
         self._known: TaggedState | None = None
         self._known_seat: OwnSeat | None = None
         self._gzip = None
-        if accepts_gzip(request):
+        if "gzip" in request.headers.get("Accept-Encoding", "").lower():
             response.headers["Content-Encoding"] = "gzip"
             self._gzip = zlib.compressobj(wbits=_GZIP_WINDOW, memLevel=_GZIP_MEMORY)
 

@@ -2,7 +2,7 @@
 
 from aiohttp import web
 from msgspec import UNSET
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from upcount.api.access import context_of, service_of
 from upcount.api.bodies import body_of, idempotency_key, no_content, reply
@@ -12,7 +12,7 @@ from upcount.campaigns import tokens as campaign_tokens
 from upcount.campaigns.registry import Campaign
 from upcount.encounters import tokens
 from upcount.encounters.rejection import Rejection
-from upcount.encounters.visibility import show_seat
+from upcount.encounters.views import own_seat
 from upcount_schemas.tokens import IssuedToken, NewToken, OwnSeat, Seat, Seats, TokenChanges
 
 routes = Routes()
@@ -25,11 +25,7 @@ _TOKEN = _TOKENS + "/{token_id}"
 async def get_seat(request: web.Request) -> web.Response:
     """The caller's role and combatants, and the encounter's campaign if the token opens that too."""
     _, seat, encounter = context_of(request)
-    # A crash can leave a fight marked for a campaign that was never made. Nothing has been copied from that one.
-    seating = encounter.seating
-    opens_it = seating.copied and (seat.role == "admin" or seat.id in seating.inherited)
-    campaign = seating.campaign if opens_it else None
-    return reply(OwnSeat(**asdict(show_seat(seat, encounter.now.fight)), campaign=campaign))
+    return reply(own_seat(encounter, seat))
 
 
 @routes.add("POST", _TOKENS, "gm", {201: IssuedToken}, body=NewToken, headers=["Idempotency-Key"])

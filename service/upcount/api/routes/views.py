@@ -1,5 +1,6 @@
 """A seat's view of a fight, by itself or in the reply to a step."""
 
+import msgspec
 from aiohttp import web
 
 from upcount.api.access import context_of, service_of
@@ -11,8 +12,6 @@ from upcount.encounters.snapshot import Snapshot
 from upcount.encounters.views import state_tagged, view_of
 from upcount_schemas.encounters import SeatView
 from upcount_schemas.tokens import Seat
-
-import msgspec
 
 routes = Routes()
 
