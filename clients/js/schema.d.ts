@@ -891,7 +891,8 @@ export interface paths {
          * Send one command, or an array of them, as one step.
          * @description A dry run stores and rolls nothing: it stops at the first roll that the service would make, and lists the rest in
          *     `skipped`. With `continues`, the version that your last step ended at, one undo takes back both steps, unless
-         *     something else was logged in between. Needs a seat.
+         *     something else was logged in between. With `auto_advance`, a GM's step is continued by the next one, if that is a
+         *     `quiet` advance. With `view`, the reply has the sender's view in place of the state, with the choices of `actor`. Needs a seat.
          */
         post: operations["send_commands"];
         delete?: never;
@@ -972,6 +973,26 @@ export interface paths {
          * @description Needs a seat.
          */
         get: operations["get_advice"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/encounters/{id}/view": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * The caller's seat, state, choices and undo preview at once.
+         * @description The choices are those of `actor`, if the caller has choices for it, and else of whoever the fight is waiting for. Needs a seat.
+         */
+        get: operations["get_view"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1111,8 +1132,9 @@ export interface paths {
         };
         /**
          * Follow an encounter.
-         * @description Each event is a frame whose `id` is its `seq`. The reply's ETag is the `seq` after which the stream starts. With
-         *     `state`, an `event: state` frame follows any backlog, and then each step. Needs a seat.
+         * @description Each event is a frame whose `id` is its `seq`. The reply's ETag is the `seq` after which the stream starts: `after`,
+         *     or else now, less the `last` few events. With `state`, an `event: state` frame follows any backlog, and then each
+         *     step. With `view`, an `event: view` frame does, and each but the first has a patch of the one before. Needs a seat.
          */
         get: operations["stream_events"];
         put?: never;
@@ -1898,7 +1920,7 @@ export interface components {
         };
         /**
          * Applied
-         * @description What a step did. `state` is left out on `Prefer: return=minimal`.
+         * @description What a step did. `state` is left out on `Prefer: return=minimal`, and where there is a `view`.
          */
         Applied: {
             version: number;
@@ -1906,6 +1928,8 @@ export interface components {
             skipped: components["schemas"]["Skipped"][];
             /** @default null */
             state?: components["schemas"]["State"] | null;
+            /** @default null */
+            view?: components["schemas"]["SeatView"] | null;
         };
         /**
          * Ask
@@ -5136,6 +5160,16 @@ export interface components {
             party: components["schemas"]["HeroFigures"][];
         };
         /**
+         * PatchOperation
+         * @description One operation of a JSON Patch (RFC 6902). A `remove` has no `value`.
+         */
+        PatchOperation: {
+            /** @enum {unknown} */
+            op: "add" | "remove" | "replace";
+            path: string;
+            value?: unknown;
+        };
+        /**
          * PendingRoll
          * @description Dice that a command may roll. To use real ones, send their faces as `dice[purpose]`.
          *
@@ -6174,6 +6208,26 @@ export interface components {
             name: string | null;
             combatants: string[];
         };
+        /**
+         * SeatView
+         * @description The fight as one seat sees it now, and what that seat may do.
+         *
+         *     It has either the whole `state`, or a `patch` that makes it from the state that the client already has. `tag` names
+         *     the resulting state: send it as `View-Since` to get the next view as a patch. A spectator has no `choices`, and
+         *     only a GM has an `undo_preview`.
+         */
+        SeatView: {
+            tag: string;
+            seat: components["schemas"]["OwnSeat"];
+            /** @default null */
+            state?: components["schemas"]["State"] | null;
+            /** @default null */
+            patch?: components["schemas"]["PatchOperation"][] | null;
+            /** @default null */
+            choices?: components["schemas"]["Choices"] | null;
+            /** @default null */
+            undo_preview?: components["schemas"]["UndoPreview"] | null;
+        };
         /** Seats */
         Seats: {
             tokens: components["schemas"]["ListedSeat"][];
@@ -7097,6 +7151,7 @@ export type OwedSave = components['schemas']['OwedSave'];
 export type OwnSeat = components['schemas']['OwnSeat'];
 export type Part = components['schemas']['Part'];
 export type PartyFigures = components['schemas']['PartyFigures'];
+export type PatchOperation = components['schemas']['PatchOperation'];
 export type PendingRoll = components['schemas']['PendingRoll'];
 export type PlainRuleset = components['schemas']['PlainRuleset'];
 export type Plan = components['schemas']['Plan'];
@@ -7150,6 +7205,7 @@ export type SaveResult = components['schemas']['SaveResult'];
 export type SaveSettled = components['schemas']['SaveSettled'];
 export type SavedAbility = components['schemas']['SavedAbility'];
 export type Seat = components['schemas']['Seat'];
+export type SeatView = components['schemas']['SeatView'];
 export type Seats = components['schemas']['Seats'];
 export type Section = components['schemas']['Section'];
 export type Sender = components['schemas']['Sender'];
@@ -9242,6 +9298,9 @@ export interface operations {
             query?: {
                 dry_run?: boolean;
                 continues?: number;
+                auto_advance?: boolean;
+                view?: boolean;
+                actor?: string;
             };
             header?: {
                 /** @description A repeat with the same key and body gets the first answer, and appends nothing. */
@@ -9250,6 +9309,8 @@ export interface operations {
                 "If-Match"?: string;
                 /** @description `return=minimal` leaves the state out of the reply. */
                 Prefer?: string;
+                /** @description The `tag` of a view that you have. The new one has a `patch` of its state, if the tag is known. */
+                "View-Since"?: string;
             };
             path: {
                 id: string;
@@ -9400,6 +9461,42 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Advice"];
+                };
+            };
+            /** @description A refusal or a failure */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_view: {
+        parameters: {
+            query?: {
+                actor?: string;
+            };
+            header?: {
+                /** @description The `tag` of a view that you have. The new one has a `patch` of its state, if the tag is known. */
+                "View-Since"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SeatView"];
                 };
             };
             /** @description A refusal or a failure */
@@ -9631,7 +9728,9 @@ export interface operations {
         parameters: {
             query?: {
                 after?: number;
+                last?: number;
                 state?: boolean;
+                view?: boolean;
             };
             header?: {
                 /** @description The `seq` to resume after. */

@@ -247,7 +247,6 @@ async def test_no_byte_that_a_player_can_get_holds_a_marker(api, system, seed, g
         ("encounters.visibility.past._masks_at", lambda *anything: ()),
         ("api.routes.stream.show_events", lambda seat, *step: show_events(ADMIN, *step)),
         ("encounters.views.show_state", lambda seat, *version: show_state(ADMIN, *version)),
-        ("encounters.views.sees_all", lambda seat: True),
         ("api.routes.report.report_of", lambda archive, id, now, seat: report_of(archive, id, now, ADMIN)),
         ("webhooks.messages.show_events", lambda seat, *step: show_events(ADMIN, *step)),
     ],
