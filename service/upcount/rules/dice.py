@@ -49,7 +49,7 @@ class Dice:
         self.draws = draws
         self._source = source
         self._given = given
-        self._fallen: list[Roll] = []
+        self._fallen: tuple[Roll, ...] = ()
         self.any_given = bool(given)
 
     def allow(self, purposes: Collection[str]) -> None:
@@ -72,8 +72,24 @@ class Dice:
 
     def roll(self, purpose: str, written: Rollable) -> Roll:
         """Roll a formula. A fixed number gives a roll with no faces, which isn't recorded."""
-        formula = _formula(written)
-        return self._roll(purpose, formula, self._share(purpose, [formula])[0] if purpose in self._given else ())
+        formula = written if type(written) is Formula else parse(written)
+        if not formula.dice:
+            return Roll(purpose, formula.text, (), formula.bonus, "table")
+        if purpose in self._given:
+            return self._from_the_table(purpose, formula, self._share(purpose, [formula])[0])
+        source = self._source
+        if source is None:
+            raise NeedsDice(purpose, formula)
+        if formula.simple and len(formula.dice) == 1:
+            faces: tuple[int, ...] = (source(self.draws, 0, formula.dice[0]),)
+            total = faces[0] + formula.bonus
+        else:
+            faces = _draw(source, self.draws, formula)
+            total = formula.total(faces)
+        roll = Roll(purpose, formula.text, faces, total, "service", self.draws)
+        self.draws += 1
+        self._fallen += (roll,)
+        return roll
 
     def check_each(self, purpose: str, parts: Sequence[Rollable]) -> None:
         """As `check`, for `roll_each`."""
@@ -85,9 +101,9 @@ class Dice:
         if purpose not in self._given:
             if self._source is None and any(formula.dice for formula in formulas):
                 raise NeedsDice(purpose, *formulas)
-            return [self._roll(purpose, formula, ()) for formula in formulas]
+            return [self.roll(purpose, formula) for formula in formulas]
         shares = self._share(purpose, formulas)
-        return [self._roll(purpose, formula, faces) for formula, faces in zip(formulas, shares, strict=True)]
+        return [self._from_the_table(purpose, *each) for each in zip(formulas, shares, strict=True)]
 
     def check_exploding(self, purpose: str, count: int, sides: int) -> None:
         """As `check`, for dice where each top face earns one more die."""
@@ -99,8 +115,8 @@ class Dice:
 
     def take(self) -> tuple[Roll, ...]:
         """The rolls made since the last call, for the event that they decided."""
-        fallen, self._fallen = self._fallen, []
-        return tuple(fallen)
+        fallen, self._fallen = self._fallen, ()
+        return fallen
 
     def _share(self, purpose: str, formulas: list[Formula]) -> list[tuple[int, ...]]:
         """Divide the table's faces among the formulas, or refuse them. Without any, each share is empty."""
@@ -121,34 +137,25 @@ class Dice:
                     raise Refused("bad_dice", f"The roll for {purpose} uses a d{abs(sides)}, which has no {face}.")
         return shares
 
-    def _roll(self, purpose: str, formula: Formula, given: tuple[int, ...]) -> Roll:
-        if not formula.dice:
-            return Roll(purpose, formula.text, (), formula.bonus, "table")
-        if given:
-            roll = Roll(purpose, formula.text, given, formula.total(given), "table")
-        else:
-            faces = self._draw(purpose, formula)
-            roll = Roll(purpose, formula.text, faces, formula.total(faces), "service", self.draws)
-            self.draws += 1
-        self._fallen.append(roll)
+    def _from_the_table(self, purpose: str, formula: Formula, faces: tuple[int, ...]) -> Roll:
+        roll = Roll(purpose, formula.text, faces, formula.total(faces), "table")
+        if faces:
+            self._fallen += (roll,)
         return roll
 
-    def _draw(self, purpose: str, formula: Formula) -> tuple[int, ...]:
-        if self._source is None:
-            raise NeedsDice(purpose, formula)
-        if "!" not in formula.text:
-            return tuple([self._source(self.draws, place, abs(sides)) for place, sides in enumerate(formula.dice)])
-        faces: list[int] = []
-        spare = MAX_DICE - len(formula.dice)
-        for dice in formula.sets:
-            left = dice.number
-            while left:
-                faces.append(self._source(self.draws, len(faces), dice.sides))
-                if dice.explodes and faces[-1] == dice.sides and spare > 0:
-                    spare -= 1
-                else:
-                    left -= 1
-        return tuple(faces)
+
+def _draw(source: Source, draw: int, formula: Formula) -> tuple[int, ...]:
+    faces: list[int] = []
+    spare = MAX_DICE - len(formula.dice)
+    for dice in formula.sets:
+        left = dice.number
+        while left:
+            faces.append(source(draw, len(faces), dice.sides))
+            if dice.explodes and faces[-1] == dice.sides and spare > 0:
+                spare -= 1
+            else:
+                left -= 1
+    return tuple(faces)
 
 
 def _formula(written: Rollable) -> Formula:

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from upcount.rules.formulas import DiceSet, Formula, Scaled, Term, formula_of
 from upcount.rules.refusal import Refused
 from upcount_schemas.values import MAX_DICE, MAX_NUMBER, MAX_SIDES
@@ -59,7 +61,7 @@ class _Parser:
         # A simple sum keeps its own spelling, such as `d8`, since stored rolls have it that way.
         compact = "".join(self._text.split())
         simple = _SIMPLE_SUM.fullmatch(compact) and not any(dice.keep for dice in formula.sets)
-        return formula._replace(text=compact) if simple else formula
+        return replace(formula, text=compact) if simple else formula
 
     def _sum(self) -> Formula:
         terms: list[Term] = []

@@ -66,15 +66,15 @@ class Combatant(Struct, frozen=True, kw_only=True, omit_defaults=True, dict=True
 
     @property
     def incapacitated(self) -> bool:
-        return bool(self.conditions) and any(effects.incapacitates for effects in self.effects_of_conditions)
+        return any(effects.incapacitates for effects in self.effects_of_conditions) if self.conditions else False
 
     @property
     def can_act(self) -> bool:
-        return not self.defeated and not self.incapacitated
+        return not self.defeated and not (self.conditions and self.incapacitated)
 
     @property
     def fled(self) -> bool:
-        return bool(self.conditions) and any(effects.out_of_fight for effects in self.effects_of_conditions)
+        return any(effects.out_of_fight for effects in self.effects_of_conditions) if self.conditions else False
 
     @property
     def can_get_up(self) -> bool:
@@ -218,8 +218,9 @@ class Fight(Struct, Generic[C, R], kw_only=True, tag_field="system"):
         return combatant
 
     def able(self, id: str) -> C:
-        combatant = self.standing(id)
-        if combatant.incapacitated:
+        combatant = self.find(id)
+        if combatant.defeated or (combatant.conditions and combatant.incapacitated):
+            self.standing(id)
             cause = next(one.name for one in combatant.conditions if one.effects and one.effects.incapacitates)
             raise Refused("incapacitated", f"{combatant.name} is {cause}, and can't act.", about=[id])
         return combatant
@@ -227,7 +228,7 @@ class Fight(Struct, Generic[C, R], kw_only=True, tag_field="system"):
     def attackable(self, id: str) -> C:
         """One who stands, or who is down and may yet be finished off."""
         combatant = self.find(id)
-        return combatant if combatant.can_be_harmed else self.standing(id)
+        return combatant if not combatant.defeated or combatant.can_be_harmed else self.standing(id)
 
     def free_to_declare(self, id: str) -> C:
         combatant = self.able(id)
@@ -251,8 +252,10 @@ class Fight(Struct, Generic[C, R], kw_only=True, tag_field="system"):
 
     def target_lost(self, action: Declared) -> bool:
         """Whether this is an attack whose target is defeated or gone."""
-        target = self.combatants.get(action.target or "")
-        if action.target is None or (target is not None and not target.defeated) or not is_attack(action):
+        if action.target is None:
+            return False
+        target = self.combatants.get(action.target)
+        if (target is not None and not target.defeated) or not is_attack(action):
             return False
         return target is None or not (action.finishing and target.can_be_harmed)
 

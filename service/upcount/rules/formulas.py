@@ -10,6 +10,8 @@ from itertools import groupby
 from math import comb
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from upcount_schemas.values import MAX_DICE
 
 
@@ -83,10 +85,11 @@ class Scaled(NamedTuple):
 Term = DiceSet | Scaled
 
 
-class Formula(NamedTuple):
+class Formula(Struct, frozen=True):
     """Made by `formula_of`. `dice` has each die's sides, negative where the die is subtracted, before any explodes.
 
-    `sets` has every set of dice, however deep, each with the sign that it has in the whole formula.
+    `sets` has every set of dice, however deep, each with the sign that it has in the whole formula. A `simple`
+    one only adds up its dice and its number.
     """
 
     text: str
@@ -96,6 +99,7 @@ class Formula(NamedTuple):
     most: int
     terms: tuple[Term, ...]
     sets: tuple[DiceSet, ...]
+    simple: bool
 
     @property
     def mean(self) -> float:
@@ -134,8 +138,8 @@ class Formula(NamedTuple):
         return [dice.sign * dice.sides for dice, count in zip(self.sets, counts, strict=True) for _ in range(count)]
 
     def total(self, faces: Sequence[int]) -> int:
-        if len(self.sets) == 1:
-            return _sum(self, iter((faces,)))
+        if self.simple:
+            return sum(faces, self.bonus)
         shares, start = [], 0
         for count in self.face_counts(faces):
             shares.append(faces[start : start + count])
@@ -151,7 +155,8 @@ def formula_of(terms: Sequence[Term], bonus: int) -> Formula:
         low, high = sorted(term.sign * end for end in term.bounds(_spare(sides)))
         least, most = least + low, most + high
     text = _joined(terms) + (f"{bonus:+}" if bonus else "") if terms else str(bonus)
-    return Formula(text, sides, bonus, least, most, tuple(terms), sets)
+    simple = all(isinstance(term, DiceSet) and term.sign > 0 and not (term.keep or term.explodes) for term in terms)
+    return Formula(text, sides, bonus, least, most, tuple(terms), sets, simple)
 
 
 def _sets(term: Term) -> list[DiceSet]:

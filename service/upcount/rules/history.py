@@ -52,7 +52,8 @@ def close_step(fight: AnyFight, step: int, events: Sequence[Event]) -> None:
 
 def changes_the_fight(events: Sequence[Event]) -> bool:
     """False for a step that is only about the log, such as a note or an undo. Undo passes over those."""
-    return type(events[0]) is not Undone and not _UNCOUNTED.issuperset(map(type, events))
+    first = type(events[0])
+    return first is not Undone and (first not in _UNCOUNTED or not _UNCOUNTED.issuperset(map(type, events)))
 
 
 def restores(step: Step) -> int | None:
@@ -89,9 +90,18 @@ def play_over(earlier: AnyFight | None, steps: Sequence[Step]) -> AnyFight:
     for step in steps:
         for event in step.events:
             types[type(event)].evolve(fight, event)
+    for step in _since_last_change(steps):
         if not step.continues:
             close_step(fight, step.step, step.events)
     return fight
+
+
+def _since_last_change(steps: Sequence[Step]) -> Sequence[Step]:
+    """Only these bear on what undo and redo would act on."""
+    for place in reversed(range(len(steps))):
+        if not steps[place].continues and changes_the_fight(steps[place].events):
+            return steps[place:]
+    return steps
 
 
 def replay(steps: Sequence[Step]) -> AnyFight:

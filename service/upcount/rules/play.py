@@ -15,7 +15,7 @@ from upcount.rules.fight import AnyFight
 from upcount.rules.history import begin, close_step
 from upcount.rules.presets import ruleset_for
 from upcount.rules.refusal import Refused
-from upcount.rules.system import Events, System
+from upcount.rules.system import System
 from upcount.rules.systems import name_of, system_of
 from upcount_schemas.choices import PendingRoll
 from upcount_schemas.commands import Command, FormCoop, Join, Note, Redo, Rename, RollDice, Start, Undo, WithdrawNote
@@ -34,7 +34,6 @@ _UNWEIGHED_EVENTS = 16
 _ROLLED_BY_NAME = {Start, Join}
 """These roll by side or by combatant, which only the system knows."""
 _OF_THE_LOG = {Note, Undo, Redo, Rename, WithdrawNote, RollDice}
-_WITH_A_SHEET = (Joined, Edited)
 
 
 class Skip(NamedTuple):
@@ -97,10 +96,10 @@ def create(
         played.events += _evolving(system, fight, roster.join(fight, combatant, dice if source else None, reserved))
     played.draws = dice.draws
     for event in played.events:
-        if isinstance(event, _WITH_A_SHEET):
+        if isinstance(event, Joined | Edited):
             _check_sheet(system, fight, event)
     for coop in new.coops:
-        played.events += _decide(system, fight, FormCoop(coop.coop, coop.members, coop.favor), dice)
+        played.events += _decide(system, fight, FormCoop(coop.coop, coop.members, coop.favor), dice, 0, 0)[0]
     return played
 
 
@@ -109,7 +108,7 @@ def play(
 ) -> Played:
     """Decide the commands of step number `step`. With no `source` it is a preview, which stops at the first roll."""
     system = system_of(fight.ruleset)
-    played, size = Played(fight, draws), 0
+    played, size = Played(fight, draws, [], []), 0
     for place, command in enumerate(commands):
         draft = played.fight.copy()
         dice = Dice(source, played.draws, getattr(command, "dice", {}))
@@ -118,8 +117,9 @@ def play(
                 raise Refused("not_alone", "An undo or a redo stands alone in its request.", about=())
             if command.expect is not None:
                 check_expectation(draft, command.expect, rights.knows)
-            rights.check(draft, command)
-            events, size = _within_limits(_decide(system, draft, command, dice), len(played.events), size)
+            if rights is not GM:
+                rights.check(draft, command)
+            events, size = _decide(system, draft, command, dice, len(played.events), size)
             played.events += events
             played.fight, played.draws = draft, dice.draws
         except Refused as refusal:
@@ -138,38 +138,43 @@ def play(
     return played
 
 
-def _within_limits(decided: Iterable[Event], earlier: int, size: int) -> tuple[list[Event], int]:
-    """A command's events, and the step's size with them. It is refused as soon as the step is past a limit."""
-    events = []
-    for number, event in enumerate(decided, earlier + 1):
-        if number > _UNWEIGHED_EVENTS:
-            size += len(json.encode(event))
-            if number > MAX_STEP_EVENTS:
-                raise Refused("limit_exceeded", f"The step is past its limit of {MAX_STEP_EVENTS:,} events.", about=())
-            if size > MAX_STEP_BYTES:
-                detail = f"The step is past its limit of {MAX_STEP_BYTES // 1024**2} MB of events."
-                raise Refused("limit_exceeded", detail, about=())
-        events.append(event)
-    return events, size
-
-
-def _decide(system: System[Any], fight: AnyFight, command: Command, dice: Dice) -> Events:
+def _decide(
+    system: System[Any], fight: AnyFight, command: Command, dice: Dice, earlier: int, size: int
+) -> tuple[list[Event], int]:
+    """A command's events, and the step's size with them. `earlier` and `size` are of the step's events so far."""
     decision = system.decisions.get(type(command))
     if decision is None:
         name, other = command.__struct_config__.tag, name_of(fight.ruleset)
         raise Refused("wrong_system", f"This fight uses the {other} system, which has no `{name}`.", about=())
     check_status(fight, command)
-    if type(command) not in _ROLLED_BY_NAME and (given := getattr(command, "dice", None)):
-        dice.allow(_purposes(system, fight, given))
-    changed = False
+    if dice.any_given and type(command) not in _ROLLED_BY_NAME:
+        dice.allow(_purposes(system, fight, getattr(command, "dice", ())))
+    events = []
     for event in decision(fight, command, dice):
         system.events[type(event)].evolve(fight, event)
-        if isinstance(event, _WITH_A_SHEET):
+        if type(event) is Joined or type(event) is Edited:
             _check_sheet(system, fight, event)
-        changed = True
-        yield event
-    if changed and type(command) not in _OF_THE_LOG:
-        yield from _evolving(system, fight, system.settle(fight, dice))
+        events.append(event)
+        if earlier + len(events) > _UNWEIGHED_EVENTS:
+            size = _weighed(event, earlier + len(events), size)
+    if events and type(command) not in _OF_THE_LOG:
+        for event in system.settle(fight, dice):
+            system.events[type(event)].evolve(fight, event)
+            events.append(event)
+            if earlier + len(events) > _UNWEIGHED_EVENTS:
+                size = _weighed(event, earlier + len(events), size)
+    return events, size
+
+
+def _weighed(event: Event, number: int, size: int) -> int:
+    """The step's size with its event of this number. It is refused as soon as it is past a limit."""
+    size += len(json.encode(event))
+    if number > MAX_STEP_EVENTS:
+        raise Refused("limit_exceeded", f"The step is past its limit of {MAX_STEP_EVENTS:,} events.", about=())
+    if size > MAX_STEP_BYTES:
+        detail = f"The step is past its limit of {MAX_STEP_BYTES // 1024**2} MB of events."
+        raise Refused("limit_exceeded", detail, about=())
+    return size
 
 
 def _purposes(system: System[Any], fight: AnyFight, given: Iterable[str]) -> Collection[str]:

@@ -1,31 +1,37 @@
 """Who acts, and at whom."""
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal, TypeVar
 
 from upcount.rules.dice import Dice
-from upcount.rules.fight import AnyFight, C, Fight, is_attack
+from upcount.rules.fight import AnyFight, C, is_attack
 from upcount.rules.refusal import Refused
 from upcount.rules.system import Events
 from upcount_schemas.commands import BaseCommand, Cancel, Declare, Propose, React, Refocus, Wait
 from upcount_schemas.events import ActionLost, Cancelled, Proposed, Refocused
 
+T = TypeVar("T")
 
-def actors(fight: Fight[C, Any], command: Declare | Wait | Cancel, check: Callable[[str], object]) -> list[C]:
-    """The command's actor, or each member of its group that `check` doesn't refuse. With none, the first refusal."""
-    members = [fight.find(command.actor or "")] if command.group is None else fight.group(command.group)
-    if isinstance(command, Declare) and command.group is not None:
+
+def for_actors(fight: AnyFight, command: Declare | Wait | Cancel, attempt: Callable[[str], T]) -> list[T]:
+    """`attempt` for the command's actor, or for each member of its group that it doesn't refuse.
+
+    If it refuses them all, the first refusal is raised.
+    """
+    if command.group is None:
+        return [attempt(command.actor or "")]
+    members = fight.group(command.group)
+    if isinstance(command, Declare):
         members = _against(fight, members, command.target)
-    free, refusals = [], []
+    made, refusals = [], []
     for member in members:
         try:
-            check(member.id)
-            free.append(member)
+            made.append(attempt(member.id))
         except Refused as refusal:
             refusals.append(refusal)
-    if not free:
+    if not made:
         raise refusals[0]
-    return free
+    return made
 
 
 def _against(fight: AnyFight, members: list[C], target: str | None) -> list[C]:
@@ -38,7 +44,9 @@ def aim(
     fight: AnyFight, command: Declare | React | Refocus, *, attack: bool, single: bool = False
 ) -> tuple[str | None, tuple[str, ...]]:
     """A command's `target` and `targets`. `target` is set where there is just one."""
-    targets = tuple(dict.fromkeys((command.target, *command.targets) if command.target else command.targets))
+    targets: tuple[str, ...] = (command.target,) if command.target else ()
+    if command.targets:
+        targets = tuple(dict.fromkeys(targets + command.targets))
     if (attack or single) and len(targets) > 1:
         raise Refused("too_many_targets", f"{'An attack' if attack else 'That'} has one target at most.", about=())
     for id in targets:
@@ -69,8 +77,8 @@ def reject_fields(fight: AnyFight, command: BaseCommand, *names: str) -> None:
 
 
 def cancel(fight: AnyFight, command: Cancel, dice: Dice) -> Events:
-    for actor in actors(fight, command, fight.action_of):
-        yield Cancelled(actor.id, actor.action.action, actor.action.label)
+    for action in for_actors(fight, command, fight.action_of):
+        yield Cancelled(action.actor, action.action, action.label)
 
 
 def propose(fight: AnyFight, command: Propose, dice: Dice) -> Events:

@@ -1,6 +1,7 @@
 """What a blow does to hit points, and all that follows from it, whoever rolled."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -26,6 +27,8 @@ from upcount_schemas.events import (
     Revived,
 )
 from upcount_schemas.values import MAX_NUMBER
+
+_RESULT = attrgetter("result")
 
 
 class GivenCondition(NamedTuple):
@@ -107,17 +110,16 @@ def table_blows(fight: AnyFight, action: Declared, outcomes: Iterable[Outcome]) 
 
 def after(target: Combatant, result: Result) -> Combatant:
     """The target with the hit points that a result leaves it."""
-    if result.hp is None and result.temp_hp is None and not result.stops_regeneration:
-        return target
-    sheet = target.sheet
-    hp = sheet.hp if result.hp is None else result.hp
-    temp_hp = sheet.temp_hp if result.temp_hp is None else result.temp_hp
-    stopped = target.regeneration_stopped or result.stops_regeneration
-    return replace(target, sheet=replace(sheet, hp=hp, temp_hp=temp_hp), regeneration_stopped=stopped)
+    sheet = target.sheet if result.hp is None else replace(target.sheet, hp=result.hp)
+    if result.temp_hp is not None:
+        sheet = replace(sheet, temp_hp=result.temp_hp)
+    if result.stops_regeneration:
+        return replace(target, sheet=sheet, regeneration_stopped=True)
+    return replace(target, sheet=sheet)
 
 
 def results_of(blows: Iterable[Blow]) -> tuple[Result, ...]:
-    return tuple([blow.result for blow in blows])
+    return tuple(map(_RESULT, blows))
 
 
 def aftermath(fight: AnyFight, blows: Sequence[Blow], action: Declared | None = None) -> Events:
@@ -133,13 +135,14 @@ def aftermath(fight: AnyFight, blows: Sequence[Blow], action: Declared | None = 
         elif blow.revives and target.defeated:
             yield Revived(target.id)
     for blow in blows:
-        if not blow.result.felled:
-            yield from hurt(fight, blow) if blow.result.damage else ()
-            continue
-        yield from _last_action(fight, blow.result.target, reach_of(action) if action else 0)
-        if fight.combatants[blow.result.target].defeated:  # a later outcome may have healed it
-            yield from fallen(fight, blow.result.target, blow.excess)
-    if action is None or action.ability:
+        if blow.result.felled:
+            yield from _last_action(fight, blow.result.target, reach_of(action) if action else 0)
+            if fight.combatants[blow.result.target].defeated:  # a later outcome may have healed it
+                yield from fallen(fight, blow.result.target, blow.excess)
+        elif blow.result.damage:
+            yield from hurt(fight, blow)
+    ability = action.ability if action else None
+    if action is None or (ability and (ability.concentration or ability.conditions or ability.save)):
         yield from _give_conditions(fight, blows, action)
 
 

@@ -1,7 +1,6 @@
 """Conditions: what each does, how it comes, and how it goes."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import asdict, replace
@@ -133,15 +132,16 @@ def wake(fight: AnyFight, id: str) -> Events:
 
 def expire(fight: AnyFight, now: int, ending: Callable[[Condition], bool] = lambda condition: True) -> Events:
     """Of the conditions whose time is up by `now`, those that are `ending` at this point."""
-    over = (
+    expired = [
         (combatant.id, condition)
         for combatant in fight.combatants.values()
+        if combatant.conditions
         for condition in combatant.conditions
         if condition.until is not None and condition.until <= now and ending(condition)
-    )
-    expired = list(islice(over, _MOST_EXPIRING))
+    ]
     if not expired:
         return
+    del expired[_MOST_EXPIRING:]
     yield from (ConditionRemoved(id, condition.name, expired=True) for id, condition in expired)
     yield from concentration.end_if_spent(fight, [condition.source for _, condition in expired])
 

@@ -71,12 +71,12 @@ def _mitigated(target: Combatant, part: RolledPart) -> tuple[int, list[str]]:
     if part.saved:
         amount //= 2
         changes.append(f"saved {amount}")
-    if has(sheet.immune, part.type):
+    if sheet.immune and has(sheet.immune, part.type):
         return 0, [*changes, "immune 0"]
-    if has(sheet.resists, part.type):
+    if sheet.resists and has(sheet.resists, part.type):
         amount //= 2
         changes.append(f"resisted {amount}")
-    if has(sheet.vulnerable, part.type):
+    if sheet.vulnerable and has(sheet.vulnerable, part.type):
         amount *= 2
         changes.append(f"vulnerable {amount}")
     return amount, changes

@@ -46,7 +46,7 @@ class Landing(Struct, frozen=True):
     """An action at the moment that it lands. A weapon is an ability with an attack, whose damage is its mode's."""
 
     ability: Ability
-    targets: tuple[Combatant, ...]
+    targets: Sequence[Combatant]
     damage: tuple[DamagePart, ...] = ()
     kind: Kind = "other"
     actor: Combatant | None = None
@@ -66,6 +66,9 @@ class _Share(Struct, frozen=True):
     damage: list[RolledPart]
     conditions: tuple[GivenCondition, ...]
     defeats: bool = False
+
+
+_NO_SHARE = _Share(None, [], ())
 
 
 def damage_of(fight: AnyFight, action: Declared) -> tuple[DamagePart, ...]:
@@ -88,16 +91,18 @@ def landing_of(
     fight: AnyFight, action: Declared, bonuses_of: BonusesOf, caught: Iterable[str] | None = None
 ) -> Landing | None:
     """None where the service can do nothing with it: it has no effects, no target, or lacks a figure."""
-    damage = damage_of(fight, action)
-    ability = action.ability or (_WEAPON if damage else None)
-    if ability is None or not has_effects(ability):
+    damage, ability = damage_of(fight, action), action.ability or _WEAPON
+    if not (damage or (action.ability and has_effects(ability))):
         return None
     if ability.targets == "self":  # as a strike of a routine, it is still declared at the routine's target
         caught = (action.actor,)
     if caught is None and fight.target_lost(action):
         return None
-    present = map(fight.combatants.get, action.targets if caught is None else caught)
-    targets = tuple([one for one in present if one and (one.can_be_harmed or ability.heal is not None)])
+    targets = []
+    for id in action.targets if caught is None else caught:
+        one = fight.combatants.get(id)
+        if one is not None and (not one.defeated or one.can_be_harmed or ability.heal is not None):
+            targets.append(one)
     if not targets:
         return None
     bonuses = bonuses_of(fight, action, targets[0]) if ability.attack else Bonuses()
@@ -108,17 +113,26 @@ def landing_of(
 
 
 def plan_rolls(fight: AnyFight, landing: Landing) -> RollPlan:
-    ability, plan = landing.ability, RollPlan()
-    if ability.attack:
-        die, edge = parse(fight.ruleset.attack_roll), _edge(landing)
-        plan["attack"] = PlannedRoll(f"To hit, with {edge}", (die, die)) if edge else PlannedRoll("To hit", (die,))
-        if landing.actor and landing.actor.conditions:
-            bonuses = [each.attack_bonus for each in landing.actor.effects_of_conditions if each.attack_bonus]
-            plan.add("attack_bonus", "Bonus to hit", bonuses)
+    plan = _plan_attack(fight, landing) if landing.ability.attack else RollPlan()
+    _plan_effects(fight, landing, plan)
+    return plan
+
+
+def _plan_attack(fight: AnyFight, landing: Landing) -> RollPlan:
+    plan, die, edge = RollPlan(), parse(fight.ruleset.attack_roll), _edge(landing)
+    plan["attack"] = PlannedRoll(f"To hit, with {edge}", (die, die)) if edge else PlannedRoll("To hit", (die,))
+    if landing.actor and landing.actor.conditions:
+        bonuses = [each.attack_bonus for each in landing.actor.effects_of_conditions if each.attack_bonus]
+        plan.add("attack_bonus", "Bonus to hit", bonuses)
+    return plan
+
+
+def _plan_effects(fight: AnyFight, landing: Landing, plan: RollPlan) -> None:
+    ability, game = landing.ability, fight.ruleset.game
     if landing.damage:
         plan["damage"] = PlannedRoll("Damage", tuple([part.dice for part in landing.damage]))
         certain = _always_critical(landing)
-        if ability.attack and (certain or (fight.game and fight.game.critical_hits)):
+        if ability.attack and (certain or (game and game.critical_hits)):
             extra = [part.dice.dice_text or 0 for part in landing.damage]
             plan.add("critical", "Extra damage", extra, _ON_A_HIT if certain else "on a critical hit")
     if ability.heal is not None:
@@ -133,27 +147,30 @@ def plan_rolls(fight: AnyFight, landing: Landing) -> RollPlan:
         plan.add("save_damage", "Damage of the save", [damage_part(part).dice for part in ability.save.damage], after)
     if ability.conditions or ability.save:
         plan.add("duration", "Rounds", [each.rounds or 0 for each in _conditions(ability)], after)
-    return plan
 
 
 def land(fight: AnyFight, landing: Landing, dice: Dice) -> list[Blow]:
     """Roll it all, and work out what it does to each target. Nothing is applied yet."""
-    plan, ability, aimed = plan_rolls(fight, landing), landing.ability, None
+    ability, aimed = landing.ability, None
+    plan = _plan_attack(fight, landing) if ability.attack else RollPlan()
     # Faces are checked before the service rolls, so that a refusal tells nothing of a roll and wastes none.
     if dice.any_given and not (ability.attack and all(dice.given(each) for each in _TO_HIT if each in plan)):
-        _with_critical(plan, landing, dice, critical=_always_critical(landing)).check(dice)
+        _with_critical(plan_rolls(fight, landing), landing, dice, critical=_always_critical(landing)).check(dice)
     if ability.attack:
         aimed = _attack(fight, landing, plan, dice)
         if not aimed.hit:
             return [Blow(aimed)]
+    _plan_effects(fight, landing, plan)
+    if aimed and (aimed.critical or dice.any_given):
         plan = _with_critical(plan, landing, dice, critical=aimed.critical)
         plan.check(dice)
     own = _own_damage(landing, plan, dice)
     heal = max(0, *plan.roll(dice, "heal")) if "heal" in plan else None
     temp_hp = max(0, *plan.roll(dice, "temp_hp")) if "temp_hp" in plan else 0
-    shares = _after_saves(fight, landing, plan, dice)
+    shares = _after_saves(fight, landing, plan, dice) if ability.save or ability.conditions else None
     blows = []
-    for target, share in zip(landing.targets, shares, strict=True):
+    for place, target in enumerate(landing.targets):
+        share = shares[place] if shares else _NO_SHARE
         result, parts = aimed or Result(target.id), own + share.damage
         harm = harm_of(landing, target, parts) if parts else None
         result = replace(result, save=share.save) if share.save else result
@@ -166,23 +183,29 @@ def roll_to_hit(fight: AnyFight, target: Combatant, rolled: int, bonus: int, nee
     """The highest roll always hits, and the lowest always misses."""
     die = parse(fight.ruleset.attack_roll)
     hit = rolled == die.most or (rolled != die.least and rolled + bonus >= (needed or 0))
-    return Result(target.id, hit, total=rolled + bonus, needed=needed)
+    return Result(target.id, hit, rolled + bonus, needed)
 
 
 def _attack(fight: AnyFight, landing: Landing, plan: RollPlan, dice: Dice) -> Result:
-    faces = plan.roll(dice, "attack")
-    rolled = min(faces) if len(faces) > 1 and _edge(landing) == "disadvantage" else max(faces)
+    die = plan["attack"].parts
+    if len(die) == 1:
+        rolled = dice.roll("attack", die[0]).total
+    else:
+        rolled = (min if _edge(landing) == "disadvantage" else max)(plan.roll(dice, "attack"))
     bonus = landing.bonuses.to_hit + (sum(plan.roll(dice, "attack_bonus")) if "attack_bonus" in plan else 0)
     result = roll_to_hit(fight, landing.targets[0], rolled, bonus, landing.bonuses.needed)
+    if not result.hit:
+        return result
     game = fight.ruleset.game
-    natural = game is not None and game.critical_hits and rolled == plan["attack"].parts[0].most
-    return replace(result, critical=True) if result.hit and (natural or _always_critical(landing)) else result
+    natural = game is not None and game.critical_hits and rolled == die[0].most
+    return replace(result, critical=True) if natural or _always_critical(landing) else result
 
 
 def _edge(landing: Landing) -> Edge | None:
     """Having both advantage and disadvantage cancels both."""
     better, worse = landing.advantage, landing.disadvantage
-    written = [effects.attacked for effects in landing.targets[0].effects_of_conditions]
+    target = landing.targets[0]
+    written = [effects.attacked for effects in target.effects_of_conditions] if target.conditions else []
     if landing.actor and landing.actor.conditions:
         written += [effects.attacks for effects in landing.actor.effects_of_conditions]
     for each in written:
@@ -195,8 +218,9 @@ def _edge(landing: Landing) -> Edge | None:
 
 def _always_critical(landing: Landing) -> bool:
     target = landing.targets[0]
-    exposed = bool(target.conditions) and any(effects.melee_hits_critical for effects in target.effects_of_conditions)
-    return landing.melee and exposed
+    if not target.conditions or not landing.melee:
+        return False
+    return any(effects.melee_hits_critical for effects in target.effects_of_conditions)
 
 
 def _with_critical(plan: RollPlan, landing: Landing, dice: Dice, *, critical: bool) -> RollPlan:
@@ -225,17 +249,17 @@ def _own_damage(landing: Landing, plan: RollPlan, dice: Dice) -> list[RolledPart
     if not amounts:
         return []
     bonuses, parts = landing.bonuses, landing.damage
-    first = RolledPart(amounts[0] * bonuses.times + bonuses.damage, parts[0].type, bonuses.armor)
-    return [first, *(RolledPart(amounts[place], parts[place].type) for place in range(1, len(parts)))]
+    rolled = [RolledPart(amounts[0] * bonuses.times + bonuses.damage, parts[0].type, bonuses.armor)]
+    for place in range(1, len(parts)):
+        rolled.append(RolledPart(amounts[place], parts[place].type))
+    return rolled
 
 
 def _after_saves(fight: AnyFight, landing: Landing, plan: RollPlan, dice: Dice) -> list[_Share]:
     """Each target's share. The save's damage and each duration are rolled once for all, and only if they are needed."""
     ability, save = landing.ability, landing.ability.save
     if save is None:
-        return [_Share(None, [], _given_conditions(ability, plan, dice) if ability.conditions else ())] * len(
-            landing.targets
-        )
+        return [_Share(None, [], _given_conditions(ability, plan, dice))] * len(landing.targets)
     results = [_save(fight, landing, save, plan, target, dice) for target in landing.targets]
     any_failed = not all(result.success for result in results)
     damage = []

@@ -44,23 +44,25 @@ def blows_of(
         return [] if caught == () else None
     if action.ability and dice.any_given:
         _check_purposes(fight, landing, dice)
-    return land(fight, _as_the_table_sees(fight, landing, command), dice)
+    return land(fight, _as_the_table_sees(fight, landing, command) if _says_more(command) else landing, dice)
 
 
-def resolved(fight: AnyFight, action: Declared, blows: list[Blow] | None, dice: Dice, **own: Any) -> Resolved:
+def resolved(
+    fight: AnyFight, action: Declared, blows: list[Blow] | None, dice: Dice, *, opening: bool = False
+) -> Resolved:
     lost = fight.target_lost(action)
     return Resolved(
         action.actor,
         action.action,
         results_of(blows or ()),
-        label=action.label,
-        weapon=action.weapon,
-        mode=action.mode,
-        sneak=action.sneak,
-        target_lost=lost,
-        rolls=dice.take(),
+        action.label,
+        action.weapon,
+        action.mode,
+        action.sneak,
+        lost,
+        dice.take(),
+        opening,
         by_table=blows is None and not lost and needs_a_result(action),
-        **own,
     )
 
 
@@ -116,8 +118,6 @@ def _says_more(command: Resolve | React | CallSave) -> bool:
 
 
 def _as_the_table_sees(fight: AnyFight, landing: Landing, command: Resolve | React | CallSave) -> Landing:
-    if not _says_more(command):
-        return landing
     if (command.advantage or command.disadvantage) and not landing.ability.attack:
         raise Refused("not_an_attack", "Only an attack takes advantage or disadvantage.", about=())
     saving = {target.id for target in landing.targets} if landing.ability.save else set()

@@ -35,10 +35,11 @@ class Grip(Struct, frozen=True):
         return self.mode.name if self.mode else None
 
     def used_for(self, action: Declared) -> Declared:
-        tags = self.weapon.tags if self.weapon else ()
-        return replace(
-            action, weapon=self.weapon_name, mode=self.mode_name, strike=self.mode, melee=self.melee, tags=tags
-        )
+        weapon, mode = self.weapon, self.mode
+        if weapon is None:
+            return replace(action, melee=self.melee)
+        mode_name = mode.name if mode else None
+        return replace(action, weapon=weapon.name, mode=mode_name, strike=mode, melee=self.melee, tags=weapon.tags)
 
 
 def listed(ruleset: BaseRuleset, name: str) -> Weapon:
@@ -66,37 +67,42 @@ def carried(fight: AnyFight, actor: Combatant) -> list[Weapon]:
 def named(fight: AnyFight, actor: Combatant, name: str) -> list[Weapon]:
     """Its weapons that go by this name, on its sheet or in the ruleset."""
     weapons = carried(fight, actor)
-    wanted = fold(name)
-    found = [
-        weapon
-        for written, weapon in zip(actor.sheet.weapons, weapons, strict=True)
-        if wanted in (fold(weapon.name), fold(written) if isinstance(written, str) else None)
-    ]
+    found = [each for written, each in zip(actor.sheet.weapons, weapons, strict=True) if _goes_by(name, written, each)]
     if not found:
         offer = hint(name, (weapon.name for weapon in weapons))
         raise Refused("unknown_weapon", f'{actor.name} has no weapon "{name}".{offer}', about=[actor.id])
     return found
 
 
-def suits(weapon: Weapon, range: Range) -> bool:
+def _goes_by(name: str, written: str | Weapon, weapon: Weapon) -> bool:
+    return fold(name) == fold(weapon.name) or (isinstance(written, str) and fold(name) == fold(written))
+
+
+def _suits(weapon: Weapon, range: Range) -> bool:
     return range is None or weapon.ranged == (range == "ranged")
 
 
 def grip(fight: AnyFight, actor: Combatant, range: Range, weapon: str | None, mode: str | None) -> Grip:
     """The first weapon that suits, in its first mode, unless the command names others."""
+    for written in actor.sheet.weapons:
+        each = listed(fight.ruleset, written) if isinstance(written, str) else written
+        if (weapon is None or weapon == each.name or _goes_by(weapon, written, each)) and _suits(each, range):
+            for way in each.modes:
+                if mode is None or mode == way.name or fold(mode) == fold(way.name):
+                    return Grip(each, way, not each.ranged)
     if not actor.sheet.weapons and weapon is None and mode is None:
         return Grip(melee=range != "ranged")
+    raise _no_grip(fight, actor, range, weapon, mode)
+
+
+def _no_grip(fight: AnyFight, actor: Combatant, range: Range, weapon: str | None, mode: str | None) -> Refused:
     weapons = carried(fight, actor) if weapon is None else named(fight, actor, weapon)
-    suitable = [each for each in weapons if suits(each, range)]
+    suitable = [each for each in weapons if _suits(each, range)]
     if weapons and not suitable:
         lack = f"{actor.name} has none" if weapon is None else f"{actor.name}'s {weapons[0].name} isn't one"
-        raise Refused("unknown_weapon", f"That takes a {range} weapon, and {lack}.", about=[actor.id])
-    for each in suitable:
-        for way in each.modes:
-            if mode is None or fold(way.name) == fold(mode):
-                return Grip(each, way, not each.ranged)
+        return Refused("unknown_weapon", f"That takes a {range} weapon, and {lack}.", about=[actor.id])
     offer = hint(mode or "", (way.name for each in suitable for way in each.modes))
-    raise Refused("unknown_weapon", f'{actor.name} has no mode "{mode}" for that.{offer}', about=[actor.id])
+    return Refused("unknown_weapon", f'{actor.name} has no mode "{mode}" for that.{offer}', about=[actor.id])
 
 
 def shortest_reach(fight: AnyFight, combatant: Combatant) -> int:

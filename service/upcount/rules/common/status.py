@@ -35,11 +35,12 @@ _IN_SETUP = _AT_ANY_TIME | {
 
 
 def check_status(fight: AnyFight, command: BaseCommand) -> None:
-    if fight.status == "running" and isinstance(command, commands.Start):
-        raise Refused("wrong_status", "The fight has already started.", about=())
-    if fight.status == "setup" and type(command) not in _IN_SETUP:
+    if fight.status == "running":
+        if type(command) is commands.Start:
+            raise Refused("wrong_status", "The fight has already started.", about=())
+    elif fight.status == "setup" and type(command) not in _IN_SETUP:
         raise Refused("wrong_status", "The fight hasn't started yet.", about=())
-    if fight.status == "ended" and type(command) not in _AT_ANY_TIME:
+    elif fight.status == "ended" and type(command) not in _AT_ANY_TIME:
         raise Refused("wrong_status", "The fight has ended. The GM can undo that to reopen it.", about=())
 
 

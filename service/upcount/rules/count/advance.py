@@ -1,9 +1,10 @@
 """The count, which only rises: waiting, advancing, upkeep, and the GM's overrides."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from upcount.rules.combat import conditions, morale, upkeep
-from upcount.rules.combat.actions import actors, reject_fields
+from upcount.rules.combat.actions import for_actors, reject_fields
 from upcount.rules.count.fight import CountCombatant, CountFight
 from upcount.rules.dice import Dice
 from upcount.rules.names import some
@@ -11,11 +12,11 @@ from upcount.rules.refusal import Refused
 from upcount.rules.system import Events
 from upcount.rules.wording import called
 from upcount_schemas.commands import Advance, Disrupt, Retime, Wait
-from upcount_schemas.events import Advanced, Disrupted, Retimed, Waited, WaitEnded
+from upcount_schemas.events import Advanced, Disrupted, Event, Retimed, Waited, WaitEnded
 
 
 def wait(fight: CountFight, command: Wait, dice: Dice) -> Events:
-    waiters = actors(fight, command, fight.free_to_declare)
+    waiters = for_actors(fight, command, fight.free_to_declare)
     _check_ahead(fight, "until", command.until)
     for waiter in waiters:
         yield Waited(waiter.id, command.until, command.until_enemy)
@@ -30,12 +31,13 @@ def advance(fight: CountFight, command: Advance, dice: Dice) -> Events:
     if undeclared and not command.force:
         detail = f"{some(each.name for each in undeclared)} must declare or wait first; `force` makes them wait."
         raise Refused("awaiting_declarations", detail, about=[each.id for each in undeclared])
-    _check_ahead(fight, "to", command.to)
+    if command.to is not None:
+        _check_ahead(fight, "to", command.to)
     for combatant in undeclared:
         yield Waited(combatant.id)
     first_upkeep = _next_upkeep(fight)
     yield Advanced(next_count(fight, command.to))
-    for combatant in list(fight.combatants.values()):
+    for combatant in [one for one in fight.combatants.values() if one.until is not None or one.regeneration_stopped]:
         if combatant.until == fight.count:
             yield WaitEnded(combatant.id)
         if combatant.regeneration_stopped and first_upkeep < fight.count:
@@ -59,10 +61,11 @@ def _upkeep(fight: CountFight, dice: Dice) -> Events:
 
 
 def next_count(fight: CountFight, to: int | None = None) -> int:
-    stops = [each.action.due if each.action else each.until for each in fight.combatants.values()]
+    stops = {each.action.due if each.action else each.until for each in fight.combatants.values()}
     for each in upkeep.with_upkeep(fight):
-        stops += _own_stops(fight, each)
-    return min((stop for stop in (*stops, to) if stop is not None), default=fight.count + 1)
+        stops.update(_own_stops(fight, each))
+    stops.add(to)
+    return min([stop for stop in stops if stop is not None], default=fight.count + 1)
 
 
 def _next_upkeep(fight: CountFight) -> int:
@@ -83,14 +86,16 @@ def _own_stops(fight: CountFight, combatant: CountCombatant) -> Iterator[int]:
         yield max(fight.count + 1, *(end or 0 for end in ends))
 
 
-def settle(fight: CountFight, dice: Dice) -> Events:
+def settle(fight: CountFight, dice: Dice) -> Iterable[Event]:
     """Only `advance` moves the count, but morale may break, and an enemy may come into sight."""
-    if fight.ruleset.game:
-        yield from morale.check(fight)
-    if fight.any_until_enemy and (watching := [each for each in fight.combatants.values() if each.until_enemy]):
-        seen = {
-            each.side for each in fight.combatants.values() if not (each.defeated or each.sheet.hidden or each.fled)
-        }
+    checks = morale.check(fight) if fight.ruleset.game else ()
+    return chain(checks, _sightings(fight)) if fight.any_until_enemy else checks
+
+
+def _sightings(fight: CountFight) -> Events:
+    if watching := [each for each in fight.combatants.values() if each.until_enemy]:
+        everyone = fight.combatants.values()
+        seen = {each.side for each in everyone if not (each.defeated or each.sheet.hidden or each.fled)}
         yield from (WaitEnded(each.id) for each in watching if seen - {each.side})
 
 

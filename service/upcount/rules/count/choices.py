@@ -118,7 +118,7 @@ def _declarations(fight: CountFight, actor: CountCombatant, usual: PlannedAction
 
 
 def _declared(fight: CountFight, plan: PlannedAction, targets: Targets, *, usual: bool) -> Choice:
-    actor, action, cost = plan
+    actor, action, cost = plan.actor, plan.action, plan.cost
     rolls = cost_rolls(fight, plan)
     base = None if rolls else cost.base_with(kept_roll(fight, [actor], cost))
     start = fight.starts_on(actor)

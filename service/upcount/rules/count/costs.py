@@ -1,6 +1,6 @@
 """What an action costs, term by term."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
@@ -11,15 +11,17 @@ from upcount.rules.dice import Formula, parse
 from upcount.rules.names import spoken
 from upcount.rules.refusal import Refused
 from upcount_schemas.abilities import Ability
+from upcount_schemas.sheets import Weapon
 from upcount_schemas.values import Kind, Part, Roll
 
 
 class Cost(Struct, frozen=True):
-    """A cost before any roll: the action's own `base`, and the `terms` added to it."""
+    """A cost before any roll: the action's own `base`, and the `terms` added to it, which come to `added`."""
 
     label: str
     base: Formula
     terms: tuple[Part, ...] = ()
+    added: int = 0
     least: int = 1
 
     @property
@@ -28,19 +30,17 @@ class Cost(Struct, frozen=True):
         return self.base.dice_text
 
     def total(self, base: int) -> int:
-        return max(self.least, self._sum(base))
+        return max(self.least, base + self.added)
 
     def base_with(self, roll: Roll | None) -> int:
         return self.base.bonus + (roll.total if roll else 0)
 
     def breakdown(self, base: int | None) -> tuple[Part, ...]:
         """The terms that sum to the total. `base` is None while it is yet to be rolled."""
-        own = Part(self.label, base, self.base.text if self.base.dice else None)
-        short = 0 if base is None else max(0, self.least - self._sum(base))
-        return (own, *self.terms, Part("minimum", short)) if short else (own, *self.terms)
-
-    def _sum(self, base: int) -> int:
-        return base + sum([term.amount or 0 for term in self.terms]) if self.terms else base
+        parts = (Part(self.label, base, self.base.text if self.base.dice else None), *self.terms)
+        if base is not None and base + self.added < self.least:
+            return (*parts, Part("minimum", self.least - base - self.added))
+        return parts
 
 
 def gm_cost(ticks: int) -> Cost:
@@ -51,13 +51,12 @@ def action_cost(
     fight: CountFight, actor: CountCombatant, name: str, grip: Grip, minors: Sequence[str], flurry: int
 ) -> Cost:
     rule = fight.ruleset.actions[name]
-    label, base = spoken(name), rule.cost
     if name == ATTACK and grip.mode and grip.mode.cost is not None:
         label, base = grip.mode.name, grip.mode.cost
-    terms = _minor_terms(fight, minors)
-    if name != SWIFT:
-        terms += [*_modifiers(fight, actor, rule.kind, grip), Part("flurry", -flurry)]
-    return _cost(fight, label, base, terms)
+    else:
+        label, base = spoken(name), rule.cost
+    modifiers = [] if name == SWIFT else _modifiers(fight, actor, rule.kind, grip.weapon, flurry)
+    return _cost(fight, label, base, minors, modifiers)
 
 
 def ability_cost(
@@ -70,8 +69,7 @@ def ability_cost(
         detail = f"The ruleset has no `{usual}` to price {ability.name} by. Give the ability a `cost`."
         raise Refused("unknown_action", detail, about=[actor.id])
     base = fight.ruleset.actions[usual].cost if ability.cost is None else ability.cost
-    terms = [*_minor_terms(fight, minors), *_modifiers(fight, actor, kind, Grip()), Part("flurry", -flurry)]
-    return _cost(fight, ability.name, base, terms)
+    return _cost(fight, ability.name, base, minors, _modifiers(fight, actor, kind, None, flurry))
 
 
 def follow_up_cost(fight: CountFight) -> Cost:
@@ -79,12 +77,14 @@ def follow_up_cost(fight: CountFight) -> Cost:
     return Cost("follow-up", parse(fight.ruleset.follow_up))
 
 
-def _minor_terms(fight: CountFight, minors: Sequence[str]) -> list[Part]:
-    return [Part(spoken(minor), fight.ruleset.minor_cost) for minor in minors]
-
-
-def _cost(fight: CountFight, label: str, base: int | str, terms: list[Part]) -> Cost:
-    return Cost(label, parse(base), tuple([term for term in terms if term.amount]), fight.ruleset.least_cost)
+def _cost(fight: CountFight, label: str, base: int | str, minors: Sequence[str], terms: list[Part]) -> Cost:
+    rules = fight.ruleset
+    if minors and rules.minor_cost:
+        terms = [*(Part(spoken(minor), rules.minor_cost) for minor in minors), *terms]
+    added = 0
+    for term in terms:
+        added += term.amount or 0
+    return Cost(label, parse(base), tuple(terms), added, rules.least_cost)
 
 
 def kept_roll(fight: CountFight, actors: Iterable[CountCombatant], cost: Cost) -> Roll | None:
@@ -93,12 +93,18 @@ def kept_roll(fight: CountFight, actors: Iterable[CountCombatant], cost: Cost) -
     return next((roll for roll in kept if roll.dice == cost.dice), None)
 
 
-def _modifiers(fight: CountFight, actor: CountCombatant, kind: Kind, grip: Grip) -> Iterator[Part]:
-    if kind == "weapon" and grip.weapon and grip.weapon.speed:
-        yield Part(f"{spoken(grip.weapon.name)} speed", grip.weapon.speed)
-    if (class_ := fight.class_of(actor)) in fight.ruleset.class_costs:
-        yield Part(spoken(class_), fight.ruleset.class_costs[class_].get(kind, 0))
-    yield Part("own modifier", actor.sheet.cost_modifiers.get(kind, 0))
+def _modifiers(fight: CountFight, actor: CountCombatant, kind: Kind, weapon: Weapon | None, flurry: int) -> list[Part]:
+    """Those that aren't 0."""
+    terms, by_class = [], fight.ruleset.class_costs
+    if kind == "weapon" and weapon and weapon.speed:
+        terms.append(Part(f"{spoken(weapon.name)} speed", weapon.speed))
+    if by_class and (class_ := fight.class_of(actor)) in by_class and (ticks := by_class[class_].get(kind)):
+        terms.append(Part(spoken(class_), ticks))
+    if ticks := actor.sheet.cost_modifiers.get(kind):
+        terms.append(Part("own modifier", ticks))
     for condition in actor.conditions:
-        if condition.modifiers:
-            yield Part(condition.name, condition.modifiers.cost)
+        if condition.modifiers and condition.modifiers.cost:
+            terms.append(Part(condition.name, condition.modifiers.cost))
+    if flurry:
+        terms.append(Part("flurry", -flurry))
+    return terms

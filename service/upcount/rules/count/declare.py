@@ -1,12 +1,12 @@
 """Declaring an action: what it is, what it costs, and when it lands."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from upcount.rules.combat import abilities, weapons
-from upcount.rules.combat.actions import actors, aim, is_finishing, reject_fields
+from upcount.rules.combat.actions import aim, for_actors, is_finishing, reject_fields
 from upcount.rules.combat.weapons import Grip
 from upcount.rules.count.costs import Cost, ability_cost, action_cost, follow_up_cost, gm_cost, kept_roll
 from upcount.rules.count.fight import ATTACK, SPELL, SWIFT, UNLISTED, CountCombatant, CountFight
@@ -21,7 +21,7 @@ from upcount_schemas.rulesets import ActionRule
 from upcount_schemas.values import Roll
 
 
-class PlannedAction(NamedTuple):
+class PlannedAction(Struct, frozen=True):
     """A declaration that the rules allow, whose cost is yet to be rolled and summed."""
 
     actor: CountCombatant
@@ -30,40 +30,42 @@ class PlannedAction(NamedTuple):
 
 
 def declare(fight: CountFight, command: Declare, dice: Dice) -> Events:
-    reject_fields(fight, command, "sneak")
-    yield from carry_out(fight, plans(fight, command), dice)
+    if command.sneak:
+        reject_fields(fight, command, "sneak")
+    return carry_out(fight, plans(fight, command), dice)
 
 
 def plans(fight: CountFight, command: Declare) -> list[PlannedAction]:
     """For the command's actor, or for each member of its group that is free to do this."""
-    made: list[PlannedAction] = []
-    actors(fight, command, lambda id: made.append(plan(fight, fight.free_to_declare(id), command)))
-    return made
+    return for_actors(fight, command, lambda id: plan(fight, fight.free_to_declare(id), command))
 
 
 def plan(fight: CountFight, actor: CountCombatant, command: Declare) -> PlannedAction:
     if actor.sheet.abilities and (ability := abilities.ability_of(actor, command.action)):
         return _plan_ability(fight, actor, ability, command)
     name, rule = _action(fight, actor, command)
-    minors = tuple([_minor(fight, written) for written in command.with_])
+    minors = _minors(fight, command) if command.with_ else ()
     if name == SWIFT:
         _check_swift(fight, actor)
-    target, targets = aim(fight, command, attack=rule.kind == "weapon")
-    grip = _grip(fight, actor, rule, command)
-    flurry = _flurry(fight, actor) if name == ATTACK and grip.melee and command.cost is None else 0
+    attack = rule.kind == "weapon"
+    target, targets = aim(fight, command, attack=attack)
+    grip = (
+        weapons.grip(fight, actor, rule.range, command.weapon, command.mode) if attack else _held(fight, actor, command)
+    )
+    flurry = _flurry(fight, actor, command) if actor.sheet.flurry and name == ATTACK and grip.melee else 0
     action = Declared(
         actor.id,
         name,
         target,
         targets,
-        label=command.label,
-        secret=command.secret,
-        kind=rule.kind,
+        command.label,
+        command.secret,
+        rule.kind,
         gm_cost=command.cost is not None,
         with_=minors,
         interruptible=rule.interruptible or flurry > 0,
         in_opening=name == SWIFT or flurry > 0,
-        finishing=rule.kind == "weapon" and is_finishing(fight, target),
+        finishing=attack and is_finishing(fight, target),
     )
     cost = action_cost(fight, actor, name, grip, minors, flurry) if command.cost is None else gm_cost(command.cost)
     return PlannedAction(actor, grip.used_for(action), cost)
@@ -71,14 +73,14 @@ def plan(fight: CountFight, actor: CountCombatant, command: Declare) -> PlannedA
 
 def _plan_ability(fight: CountFight, actor: CountCombatant, ability: Ability, command: Declare) -> PlannedAction:
     action = abilities.declaration(fight, actor, ability, command)
-    minors = tuple([_minor(fight, written) for written in command.with_])
-    kind = abilities.kind_of(ability)
-    flurry = _flurry(fight, actor) if kind == "weapon" and action.melee and command.cost is None else 0
+    minors, kind = _minors(fight, command) if command.with_ else (), abilities.kind_of(ability)
+    flurry = _flurry(fight, actor, command) if actor.sheet.flurry and kind == "weapon" and action.melee else 0
     spell = fight.ruleset.actions.get(SPELL)
     interruptible = flurry > 0 or (kind == "spell" and (spell is None or spell.interruptible))
     cost = ability_cost(fight, actor, ability, minors, flurry) if command.cost is None else gm_cost(command.cost)
-    timing = {"gm_cost": command.cost is not None, "interruptible": interruptible, "in_opening": flurry > 0}
-    return PlannedAction(actor, replace(action, with_=minors, **timing), cost)
+    by_gm = command.cost is not None
+    action = replace(action, with_=minors, gm_cost=by_gm, interruptible=interruptible, in_opening=flurry > 0)
+    return PlannedAction(actor, action, cost)
 
 
 def follow_up(fight: CountFight, landed: Declared) -> PlannedAction | None:
@@ -96,28 +98,37 @@ def check_faces(cost: Cost, dice: Dice) -> None:
 
 def carry_out(fight: CountFight, plans: Sequence[PlannedAction], dice: Dice) -> Events:
     """Declare them all, on one cost roll."""
-    for each in plans if dice.any_given else ():
-        check_faces(each.cost, dice)
-    group = [each.actor for each in plans]
+    if dice.any_given:
+        for each in plans:
+            check_faces(each.cost, dice)
     shared: dict[str, Roll] = {}
-    for actor, action, cost in plans:
-        roll = None
-        if cost.dice:
-            kept = None if dice.given("cost") else kept_roll(fight, [actor, *group], cost)
-            roll = shared[cost.dice] = kept or shared.get(cost.dice) or dice.roll("cost", cost.dice)
-            dice.take()  # the roll goes in this event, and not in a later one
-        base = cost.base_with(roll)
+    rolls: tuple[Roll, ...]
+    for each in plans:
+        cost = each.cost
+        if cost.base.dice:
+            roll = shared[cost.dice] = _cost_roll(fight, each, plans, shared.get(cost.dice), dice)
+            base, rolls = cost.base_with(roll), (roll,)
+        else:
+            base, rolls = cost.base.bonus, ()
         total = cost.total(base)
-        rolls = (roll,) if roll else ()
-        due = fight.starts_on(actor) + total
-        yield replace(action, due=due, cost=total, breakdown=cost.breakdown(base), rolls=rolls)
-        if action.ability:
-            yield from abilities.pay(fight, action)
+        due = fight.starts_on(each.actor) + total
+        yield replace(each.action, due=due, cost=total, breakdown=cost.breakdown(base), rolls=rolls)
+        if each.action.ability:
+            yield from abilities.pay(fight, each.action)
+
+
+def _cost_roll(
+    fight: CountFight, own: PlannedAction, group: Sequence[PlannedAction], shared: Roll | None, dice: Dice
+) -> Roll:
+    kept = None if dice.given("cost") else kept_roll(fight, [own.actor, *[each.actor for each in group]], own.cost)
+    roll = kept or shared or dice.roll("cost", own.cost.dice)
+    dice.take()  # the roll goes in this event, and not in a later one
+    return roll
 
 
 def _action(fight: CountFight, actor: CountCombatant, command: Declare) -> tuple[str, ActionRule]:
     rules = fight.ruleset.actions
-    if name := spelling(command.action, rules):
+    if name := command.action if command.action in rules else spelling(command.action, rules):
         return name, rules[name]
     if command.cost is None:
         offer = hint(command.action, [*(ability.name for ability in actor.sheet.abilities), *rules])
@@ -126,8 +137,12 @@ def _action(fight: CountFight, actor: CountCombatant, command: Declare) -> tuple
     return command.action, UNLISTED
 
 
-def _minor(fight: CountFight, written: str) -> str:
+def _minors(fight: CountFight, command: Declare) -> tuple[str, ...]:
     minors = [name for name, rule in fight.ruleset.actions.items() if rule.minor]
+    return tuple([_minor(written, minors) for written in command.with_])
+
+
+def _minor(written: str, minors: Sequence[str]) -> str:
     name = spelling(written, minors)
     if name is None:
         detail = f'Only a minor action goes with another, and "{written}" isn\'t one.{hint(written, minors)}'
@@ -135,12 +150,10 @@ def _minor(fight: CountFight, written: str) -> str:
     return name
 
 
-def _grip(fight: CountFight, actor: CountCombatant, rule: ActionRule, command: Declare) -> Grip:
-    if rule.kind == "weapon":
-        return weapons.grip(fight, actor, rule.range, command.weapon, command.mode)
+def _held(fight: CountFight, actor: CountCombatant, command: Declare) -> Grip:
+    """An action that is no attack may still say which weapon it is about, as a draw does."""
     if command.mode is not None:
         raise Refused("unknown_weapon", "Only a weapon action has a `mode`.", about=())
-    # Any other action may still say which weapon it is about, as a draw does.
     return Grip(weapons.named(fight, actor, command.weapon)[0] if command.weapon else None)
 
 
@@ -152,6 +165,6 @@ def _check_swift(fight: CountFight, actor: CountCombatant) -> None:
         raise Refused("no_opening", detail, about=[actor.id])
 
 
-def _flurry(fight: CountFight, actor: CountCombatant) -> int:
+def _flurry(fight: CountFight, actor: CountCombatant, command: Declare) -> int:
     follows_melee = fight.has_opening(actor) and actor.last_attack is not None and actor.last_attack.melee
-    return (actor.sheet.flurry or 0) if follows_melee else 0
+    return (actor.sheet.flurry or 0) if follows_melee and command.cost is None else 0

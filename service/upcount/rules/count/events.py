@@ -5,8 +5,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from upcount.rules.count.fight import CountCombatant, CountFight
-from upcount.rules.events import SHARED_EVENTS, actions, conditions, health
-from upcount.rules.events.changes import amend, results_landed
+from upcount.rules.events import SHARED_EVENTS, conditions, health
+from upcount.rules.events.actions import last_attack_of
+from upcount.rules.events.changes import amend, results_landed, take_results
 from upcount.rules.events.copies import about, for_all
 from upcount.rules.events.declaration import EventTypes
 from upcount.rules.events.wording import Narrator, rolls_and, unspoken
@@ -106,27 +107,23 @@ def joined(fight: CountFight, event: e.Joined) -> None:
 @EVENTS.evolves(e.Declared)
 def declared(fight: CountFight, event: e.Declared) -> None:
     actor = fight.combatants[event.actor]
-    kept = actor.cost_rolls if actor.rolled_on == fight.count else ()
-    if event.rolls:
-        kept += tuple(roll for roll in event.rolls if roll.source == "service" and roll not in kept)
     fight.declarations += 1
-    fight.combatants[actor.id] = replace(
-        actor,
-        action=event,
-        declaration=fight.declarations,
-        provoked=(),
-        proposal=None,
-        opening_on=None,
-        cost_rolls=kept,
-        rolled_on=fight.count if kept else None,
-        **_NOT_WAITING,
-    )
+    actor = replace(actor, action=event, declaration=fight.declarations, opening_on=None)
+    # Most declarations have nothing more to change, and a long replay is mostly declarations.
+    if actor.waiting or actor.provoked or actor.proposal is not None:
+        actor = replace(actor, provoked=(), proposal=None, **_NOT_WAITING)
+    if event.rolls or actor.cost_rolls:
+        kept = actor.cost_rolls if actor.rolled_on == fight.count else ()
+        kept += tuple([roll for roll in event.rolls if roll.source == "service" and roll not in kept])
+        actor = replace(actor, cost_rolls=kept, rolled_on=fight.count if kept else None)
+    fight.combatants[actor.id] = actor
 
 
 @EVENTS.evolves(e.Resolved)
 def resolved(fight: CountFight, event: e.Resolved) -> None:
-    actions.resolved(fight, event)
-    fight.update(event.actor or "", opening_on=fight.count if event.opening else None)
+    actor, opening_on = fight.combatants[event.actor or ""], fight.count if event.opening else None
+    fight.combatants[actor.id] = replace(actor, action=None, last_attack=last_attack_of(actor), opening_on=opening_on)
+    take_results(fight, event.results)
 
 
 @EVENTS.evolves(e.Defeated)

@@ -94,20 +94,22 @@ class CountFight(Fight[CountCombatant, CountRuleset], tag="count"):
 
     def starts_on(self, actor: CountCombatant) -> int:
         """The count from which a new action of theirs would run."""
-        return max(self.count, actor.ready_at or 0)
+        return actor.ready_at if actor.ready_at is not None and actor.ready_at > self.count else self.count
 
     def has_opening(self, actor: CountCombatant) -> bool:
         return actor.opening_on == self.count
 
     def awaiting(self) -> list[CountCombatant]:
-        return [one for one in self.combatants.values() if one.action is None and one.stance == "undeclared"]
+        return [one for one in self.combatants.values() if one.action is None and not one.waiting and one.can_act]
 
     def order(self) -> list[Declared]:
         """The declared actions by `due`, then greater melee reach, then earlier declaration."""
         return _in_order([one for one in self.combatants.values() if one.action])
 
     def due_now(self) -> list[Declared]:
-        return _in_order([one for one in self.combatants.values() if one.action and one.action.due == self.count])
+        count = self.count
+        due = [one for one in self.combatants.values() if one.action and one.action.due == count]
+        return _in_order(due) if due else []
 
 
 def _in_order(actors: list[CountCombatant]) -> list[Declared]:

@@ -4,7 +4,7 @@ from upcount.rules.combat import abilities, weapons
 from upcount.rules.combat.actions import aim, is_finishing, turn_on
 from upcount.rules.combat.blows import aftermath
 from upcount.rules.combat.resolving import blows_of, reacted
-from upcount.rules.count.bonuses import bonuses_in
+from upcount.rules.count.bonuses import bonuses, in_close_quarters
 from upcount.rules.count.fight import CountCombatant, CountFight, due_of
 from upcount.rules.dice import Dice, parse
 from upcount.rules.names import hint, spelling
@@ -38,7 +38,7 @@ def react(fight: CountFight, command: React, dice: Dice) -> Events:
         detail = f"{actor.name} isn't ready to react until {actor.ready_at}; the count is {fight.count}."
         raise Refused("not_ready", detail, about=[actor.id])
     action = abilities.declaration(fight, actor, ability, command) if ability else strike(fight, actor, name, command)
-    blows = blows_of(fight, action, command, bonuses_in(close_quarters=command.close_quarters), dice)
+    blows = blows_of(fight, action, command, in_close_quarters if command.close_quarters else bonuses, dice)
     turns = command.refocus and action.target is not None and can_turn_on(actor, action.target)
     delay += fight.ruleset.refocus.reaction if turns else 0
     ready_at = max(fight.count + delay, actor.ready_at or 0) if delay else None

@@ -3,7 +3,7 @@
 from upcount.rules.combat.actions import reject_fields
 from upcount.rules.combat.blows import aftermath
 from upcount.rules.combat.resolving import blows_of, resolved
-from upcount.rules.count.bonuses import bonuses_in
+from upcount.rules.count.bonuses import bonuses, in_close_quarters
 from upcount.rules.count.declare import PlannedAction, carry_out, check_faces, follow_up, plan
 from upcount.rules.count.fight import SWIFT, CountFight
 from upcount.rules.dice import Dice
@@ -16,16 +16,24 @@ from upcount_schemas.events import Declared
 
 
 def resolve(fight: CountFight, command: Resolve, dice: Dice) -> Events:
-    reject_fields(fight, command, "all_strikes")
+    if command.all_strikes:
+        reject_fields(fight, command, "all_strikes")
     action = fight.action_of(command.actor)
     _check_due(fight, action)
     if command.repeat and dice.given("cost") and (foreseen := repeat_of(fight, action)):
         check_faces(foreseen.cost, dice)
-    blows = blows_of(fight, action, command, bonuses_in(close_quarters=command.close_quarters), dice)
+    return land_action(fight, action, command, dice)
+
+
+def land_action(fight: CountFight, action: Declared, command: Resolve, dice: Dice) -> Events:
+    """Resolve an action that is known to be next."""
+    blows = blows_of(fight, action, command, in_close_quarters if command.close_quarters else bonuses, dice)
     yield resolved(fight, action, blows, dice, opening=gives_opening(fight, action))
     yield from aftermath(fight, blows or (), action)
     following = follow_up(fight, action) if action.strikes else None
-    if following := following or (repeat_of(fight, action) if command.repeat else None):
+    if following is None and command.repeat:
+        following = repeat_of(fight, action)
+    if following is not None:
         yield from carry_out(fight, [following], dice)
 
 

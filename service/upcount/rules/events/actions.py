@@ -6,11 +6,11 @@ from upcount.rules.events.changes import amend, results_landed, take_results
 from upcount.rules.events.copies import felt_results, shown_results, shown_rolls
 from upcount.rules.events.declaration import EventTypes
 from upcount.rules.events.wording import Narrator, action_noun
-from upcount.rules.fight import AnyFight, is_attack
+from upcount.rules.fight import AnyFight, Combatant, is_attack
 from upcount.rules.names import spoken
 from upcount.rules.public_view import PublicView, only
 from upcount_schemas import events as e
-from upcount_schemas.events import Event
+from upcount_schemas.events import Declared, Event
 
 EVENTS = EventTypes()
 
@@ -39,7 +39,7 @@ EVENTS.add(e.Proposed, evolve=proposed, public=_show_proposed, words=_tell_propo
 
 
 def declared(fight: AnyFight, event: e.Declared) -> None:
-    fight.update(event.actor, action=event, proposal=None)
+    fight.combatants[event.actor] = replace(fight.combatants[event.actor], action=event, proposal=None)
 
 
 def _show_declared(view: PublicView, event: e.Declared) -> Event | None:
@@ -135,12 +135,14 @@ EVENTS.add(
 EVENTS.add(e.ActionLost, evolve=action_dropped, public=_show_dropped, words=_tell_lost)
 
 
+def last_attack_of(actor: Combatant) -> Declared | None:
+    """Once its action has resolved."""
+    return actor.action if actor.action is not None and is_attack(actor.action) else actor.last_attack
+
+
 def resolved(fight: AnyFight, event: e.Resolved) -> None:
     actor = fight.combatants[event.actor or ""]
-    attacked = actor.action is not None and is_attack(actor.action)
-    fight.combatants[actor.id] = replace(
-        actor, action=None, last_attack=actor.action if attacked else actor.last_attack
-    )
+    fight.combatants[actor.id] = replace(actor, action=None, last_attack=last_attack_of(actor))
     take_results(fight, event.results)
 
 

@@ -17,7 +17,8 @@ def results_landed(fight: AnyFight, event: e.SaveCalled | e.Reacted) -> None:
 
 def take_results(fight: AnyFight, results: Iterable[e.Result]) -> None:
     for result in results:
-        fight.combatants[result.target] = after(fight.combatants[result.target], result)
+        if result.hp is not None or result.temp_hp is not None or result.stops_regeneration:
+            fight.combatants[result.target] = after(fight.combatants[result.target], result)
 
 
 def amend(fight: AnyFight, id: str, **changes: Any) -> None:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from upcount.rules.combat import abilities, weapons
-from upcount.rules.combat.actions import actors, aim, is_finishing, lose_action, reject_fields, turn_on
+from upcount.rules.combat.actions import aim, for_actors, is_finishing, lose_action, reject_fields, turn_on
 from upcount.rules.combat.blows import aftermath
 from upcount.rules.combat.habits import enemies_in_sight
 from upcount.rules.combat.resolving import blows_of, reacted, resolved
@@ -32,13 +32,11 @@ def declare(fight: AnyRoundsFight, command: Declare, dice: Dice) -> Events:
 def declarations(fight: AnyRoundsFight, command: Declare) -> list[Declared]:
     """For the command's actor, or for each member of its group that is free to do this."""
     reject_fields(fight, command, "with_", "cost", *(() if fight.converts else ("weapon", "mode")))
-    made: list[Declared] = []
-    actors(fight, command, lambda id: made.append(declaration(fight, fight.free_to_declare(id), command)))
-    return made
+    return for_actors(fight, command, lambda id: declaration(fight, fight.free_to_declare(id), command))
 
 
 def declaration(fight: AnyRoundsFight, actor: Combatant, command: Declare) -> Declared:
-    if ability := abilities.ability_of(actor, command.action):
+    if actor.sheet.abilities and (ability := abilities.ability_of(actor, command.action)):
         return abilities.declaration(fight, actor, ability, command)
     name = fold(command.action)
     if name not in ACTIONS:
@@ -61,10 +59,9 @@ def resolve(rules: Rounds, fight: AnyRoundsFight, command: Resolve, dice: Dice) 
     reject_fields(fight, command, "close_quarters", "repeat")
     fight.on_turn(command.actor)
     yield from _land(rules, fight, fight.action_of(command.actor), command, dice)
-    # What the table gave was for one strike, and it will want to give the same for the next.
-    goes_on = replace(command, expect=None, optional=False) == Resolve(command.actor, all_strikes=True)
     while (action := fight.combatants[command.actor].action) is not None:
-        if not goes_on:
+        # What the table gave was for one strike, and it will want to give the same for the next.
+        if replace(command, expect=None, optional=False) != Resolve(command.actor, all_strikes=True):
             return
         if fight.target_lost(action):
             actor = fight.combatants[command.actor]
@@ -84,7 +81,7 @@ def _land(rules: Rounds, fight: AnyRoundsFight, action: Declared, command: Resol
     if is_attack(action):
         yield from rules.after_attack(fight, action, event.results)
     yield from aftermath(fight, blows or (), action)
-    if strike := abilities.next_strike(fight, action):
+    if action.strikes and (strike := abilities.next_strike(fight, action)):
         yield from abilities.declare_and_pay(fight, strike)
 
 
