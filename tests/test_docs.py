@@ -49,11 +49,12 @@ def test_the_api_page_lists_every_route():
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="needs curl")
-def test_the_first_fight_answers_as_its_comments_say(served):
-    script = re.search(r"```sh\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)[1]
+@pytest.mark.parametrize("page", ["api.md", "campaigns.md"])
+def test_the_opening_example_answers_as_its_comments_say(served, page):
+    script = re.search(r"```sh\n(.*?)```", (ROOT / "docs" / page).read_text(), re.DOTALL)[1]
     environment = os.environ | {"URL": served.url, "KEY": served.admin_key, "no_proxy": "127.0.0.1"}
     ran = subprocess.run(["sh", "-ec", script], env=environment, capture_output=True, text=True, check=True)
     promised = re.findall(r"^# (.*)", script, re.MULTILINE)
-    assert len(promised) == 2
+    assert promised
     for answer, promise in zip(ran.stdout.splitlines(), promised, strict=True):
         assert promise in answer
