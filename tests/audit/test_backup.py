@@ -11,7 +11,7 @@ from tests.support.exports import exported, play_demo, play_duel, states
 from tests.support.redis import RedisProcess
 from tests.support.service import ServiceProcess
 from upcount.audit import backup
-from upcount.audit.lines import BadFile
+from upcount.audit.lines import BadLine
 from upcount.webhooks import store
 
 NOTE = {"type": "note", "text": "After the move"}
@@ -135,7 +135,7 @@ async def test_any_line_missing_or_changed_is_refused(api):
         before, after = lines[:place], lines[place + 1 :]
         changed = line[:-12] + bytes([line[-12] ^ 1]) + line[-11:]
         for damaged in (before, before + after, [*before, changed, *after], [*before, line, line, *after]):
-            with pytest.raises(BadFile):
+            with pytest.raises(BadLine):
                 backup.check(io.BytesIO(b"\n".join(damaged)))
 
 

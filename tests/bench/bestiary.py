@@ -10,7 +10,7 @@ import aiohttp
 from tests.bench.rig import Row, percentile
 from tests.bench.stalls import STALL_LIMIT, waits_during
 from tests.support.service import ADMIN_KEY
-from upcount.bestiary import Index
+from upcount.bestiary import MonsterIndex
 from upcount.bestiary.built_in import records
 from upcount_schemas.bestiary import MAX_LIBRARY_MONSTERS, Monster, MonsterSearch
 
@@ -28,7 +28,7 @@ async def bestiary(rig):
     names = [
         f"{next(known)} of {''.join(word)}" for word in itertools.islice(itertools.permutations("ghoulmarsh", 6), count)
     ]
-    index, times = Index({name: Monster(name=name, hd=2) for name in names}), []
+    index, times = MonsterIndex({name: Monster(name=name, hd=2) for name in names}), []
     for query in _QUERIES * rig.scale.rounds:
         began = time.process_time()
         index.page(MonsterSearch(q=query))

@@ -9,7 +9,7 @@ import pytest
 
 from scripts.bestiary.play import PRESETS, refusal_in_play
 from tests.support.api import Api
-from upcount.bestiary import Index, copy_of
+from upcount.bestiary import MonsterIndex, copy_of
 from upcount.bestiary.built_in import records
 from upcount.files import read_encounter
 from upcount.rules import play
@@ -90,7 +90,7 @@ def test_a_copy_in_a_file():
 
 
 def test_a_campaigns_own_monsters_are_searched_alike():
-    index = Index({"a": Monster(name="Fen Wight", hd="1/2", ac=6), "b": Monster(name="Fen Imp")})
+    index = MonsterIndex({"a": Monster(name="Fen Wight", hd="1/2", ac=6), "b": Monster(name="Fen Imp")})
     (found,) = index.page(MonsterSearch(q="fen", max_level=1, game="5e")).monsters
     assert (found.id, found.level, found.level_text, found.defense) == ("a", 0.5, "HD 1/2", 13)
 

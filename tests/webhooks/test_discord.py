@@ -102,7 +102,7 @@ async def test_a_lasting_refusal_shows_its_reason_and_stops(gm, receiver):
     ids=range(7),
 )
 def test_which_refusals_last(status, body, disabled, reason):
-    refusal = discord.read_refusal(body)
+    refusal = discord.read_error(body)
     assert (refusal.disables(status), refusal.reason) == (disabled, reason)
 
 

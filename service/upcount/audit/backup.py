@@ -17,7 +17,7 @@ from typing import IO, Annotated, Literal, NamedTuple, cast
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from upcount.audit.lines import BadFile, ChainedStep, Line, Lines, line_of, lines_in, step_line
+from upcount.audit.lines import BadLine, ChainedStep, Line, Lines, line_of, lines_in, step_line
 from upcount.encounters import directory
 from upcount.encounters.entries import timestamp
 from upcount.encounters.registry import Registry
@@ -44,7 +44,7 @@ class _Header(Struct):
     at: str
 
 
-class _Encounter(Struct, tag="encounter", tag_field="type"):
+class _EncounterLine(Struct, tag="encounter", tag_field="type"):
     """The lines of its steps follow, and then `receipt_lines` of its receipts."""
 
     id: str
@@ -55,7 +55,7 @@ class _Encounter(Struct, tag="encounter", tag_field="type"):
     receipt_lines: int
 
 
-class _Campaign(_Encounter, tag="campaign"):
+class _CampaignLine(_EncounterLine, tag="campaign"):
     """Its webhooks are in its `meta`."""
 
 
@@ -87,11 +87,11 @@ class _End(Struct, omit_defaults=True, tag="end", tag_field="type"):
     campaigns: int = 0
 
 
-_NEXT_LINE = _Encounter | _Campaign | _End
+_NEXT_LINE = _EncounterLine | _CampaignLine | _End
 
 
 @dataclass
-class Restored:
+class RestoreOutcome:
     """Ids, by what became of them. Those `present` have all that the backup has, and those `differing` don't."""
 
     added: list[str] = field(default_factory=list)
@@ -116,10 +116,10 @@ async def back_up(log: Log, file: IO[bytes]) -> Counts:
         file.write(line)
 
     write(_Header("backup", FORMAT, timestamp()))
-    for section, store in ((_Encounter, log), (_Campaign, log.of_kind(CAMPAIGNS))):
+    for section, store in ((_EncounterLine, log), (_CampaignLine, log.of_kind(CAMPAIGNS))):
         for id in sorted({id async for id in index.stored_ids(store)}):
             try:  # the head last, so that no cursor or receipt is ahead of it
-                endpoints = await webhooks.dump(store, id) if section is _Encounter else b"[]"
+                endpoints = await webhooks.dump(store, id) if section is _EncounterLine else b"[]"
                 receipts = await backup_access.receipts(store, id)
                 version, head, meta = await backup_access.head_and_meta(store, id)
             except Gone:
@@ -132,18 +132,18 @@ async def back_up(log: Log, file: IO[bytes]) -> Counts:
             for batch in batches:
                 write(_Receipts(batch))
             counts[section] += 1
-    write(_End(counts[_Encounter], digest.hexdigest(), counts[_Campaign]))
-    return Counts(counts[_Encounter], counts[_Campaign])
+    write(_End(counts[_EncounterLine], digest.hexdigest(), counts[_CampaignLine]))
+    return Counts(counts[_EncounterLine], counts[_CampaignLine])
 
 
 def check(file: IO[bytes]) -> dict[str, str]:
-    """Read a whole backup, and return when each encounter and campaign was created. Raises `BadFile`."""
+    """Read a whole backup, and return when each encounter and campaign was created. Raises `BadLine`."""
     created = {}
     with lines_in(file, "backup") as lines:
         for section, steps, _ in _sections(lines):
             metadata = LogMetadata()
             for chained in steps:
-                if not isinstance(section, _Campaign):
+                if not isinstance(section, _CampaignLine):
                     metadata = metadata.after([chained.step])
                 elif cast(_CampaignStep, chained.step).events[0].type in ("created", "imported"):
                     metadata = LogMetadata(chained.step.at)
@@ -151,17 +151,17 @@ def check(file: IO[bytes]) -> dict[str, str]:
     return created
 
 
-async def restore(log: Log, file: IO[bytes], created: dict[str, str]) -> Restored:
+async def restore(log: Log, file: IO[bytes], created: dict[str, str]) -> RestoreOutcome:
     """Add the encounters and campaigns of a backup. `created` is what `check` made of it."""
     campaigns = log.of_kind(CAMPAIGNS)
     # Adding to a lost index would make it look whole.
     await directory.rebuild_index(Registry(log))
     await index.rebuild(campaigns, partial(_campaign_summary, campaigns))
-    restored = Restored()
+    restored = RestoreOutcome()
     with lines_in(file, "backup") as lines:
         for section, steps, receipts in _sections(lines):
             id, store = section.id, log
-            if isinstance(section, _Campaign):
+            if isinstance(section, _CampaignLine):
                 store = campaigns
                 restored.campaigns.add(id)
             if not await store.exists(id):
@@ -193,7 +193,7 @@ async def _campaign_summary(log: Log, id: str) -> CampaignSummary | None:
     return msgspec.json.decode(stored, type=CampaignSummary) if stored else None
 
 
-async def _create(log: Log, section: _Encounter, steps: Iterator[ChainedStep], created_at: str) -> None:
+async def _create(log: Log, section: _EncounterLine, steps: Iterator[ChainedStep], created_at: str) -> None:
     async def entries() -> AsyncIterator[Entry]:
         for chained in steps:
             yield chained.entry
@@ -203,12 +203,12 @@ async def _create(log: Log, section: _Encounter, steps: Iterator[ChainedStep], c
     await log.create(section.id, entries(), meta.get("seats", b"{}"), meta)
 
 
-async def _has(log: Log, section: _Encounter) -> bool:
+async def _has(log: Log, section: _EncounterLine) -> bool:
     stored = await log.read(section.id, after=section.version - 1, until=section.version, count=1)
     return [entry.hash for entry in stored] == [section.head]
 
 
-def _sections(lines: Lines) -> Iterator[tuple[_Encounter, Iterator[ChainedStep], Iterator[dict[str, str]]]]:
+def _sections(lines: Lines) -> Iterator[tuple[_EncounterLine, Iterator[ChainedStep], Iterator[dict[str, str]]]]:
     """Each encounter or campaign, with its steps and its receipts. Whatever the caller leaves unread is read past."""
     digest, counts = hashlib.sha256(), Counter[type]()
 
@@ -222,15 +222,15 @@ def _sections(lines: Lines) -> Iterator[tuple[_Encounter, Iterator[ChainedStep],
             yield summed(lines.take("receipts")).read(_Receipts).receipts
 
     summed(lines.header()).read(_Header)
-    while isinstance(stated := (line := lines.take("an encounter or its end")).read(_NEXT_LINE), _Encounter):
+    while isinstance(stated := (line := lines.take("an encounter or its end")).read(_NEXT_LINE), _EncounterLine):
         summed(line)
-        steps = lines.log(stated.version, stated.head, _CampaignStep if isinstance(stated, _Campaign) else Step)
+        steps = lines.log(stated.version, stated.head, _CampaignStep if isinstance(stated, _CampaignLine) else Step)
         receipts = receipts_after(steps, stated.receipt_lines)
         yield stated, steps, receipts
         _read_past(receipts)
         counts[type(stated)] += 1
-    if stated != _End(counts[_Encounter], digest.hexdigest(), counts[_Campaign]):
-        raise BadFile(line.number, "the file doesn't match this checksum, so a line before it is damaged or missing.")
+    if stated != _End(counts[_EncounterLine], digest.hexdigest(), counts[_CampaignLine]):
+        raise BadLine(line.number, "the file doesn't match this checksum, so a line before it is damaged or missing.")
     lines.finish()
 
 

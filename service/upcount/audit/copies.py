@@ -7,7 +7,7 @@ from typing import IO
 import msgspec
 
 from upcount.audit.export import whole_log
-from upcount.audit.lines import BadFile, ChainedStep, NewerFormat
+from upcount.audit.lines import BadLine, ChainedStep, NewerFormat
 from upcount.audit.proof import Proof, revealed_seeds
 from upcount.audit.timeline import Timeline
 from upcount.encounters import tokens, visibility
@@ -83,12 +83,16 @@ async def import_(registry: Registry, creator: Creator, file: IO[bytes], name: s
 
     try:
         return await create_from(registry, creator, write, BY_ADMIN)
-    except BadFile as fault:
-        code = "newer_format" if isinstance(fault, NewerFormat) else "bad_export"
-        raise Rejection(code, f"{fault} Nothing was imported.") from None
+    except BadLine as fault:
+        raise import_refused(fault) from None
     finally:
         while timeline.forget_one():
             await pace.keep()
+
+
+def import_refused(fault: BadLine) -> Rejection:
+    code = "newer_format" if isinstance(fault, NewerFormat) else "bad_export"
+    return Rejection(code, f"{fault} Nothing was imported.")
 
 
 def _fresh_dice(log: NewLog) -> str | None:
@@ -108,9 +112,9 @@ def _blaming_the_line(chained: ChainedStep) -> Iterator[None]:
     try:
         yield
     except Refused as refusal:
-        raise BadFile(chained.line, f"it can't be played. {refusal.detail}", chained.step.step) from None
+        raise BadLine(chained.line, f"it can't be played. {refusal.detail}", chained.step.step) from None
     except Exception as error:
-        raise BadFile(chained.line, "it leaves the fight in a state that can't be.", chained.step.step) from error
+        raise BadLine(chained.line, "it leaves the fight in a state that can't be.", chained.step.step) from error
 
 
 def _check_servable(transition: Transition) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from upcount.audit.lines import BadFile, ChainedStep, Lines, line_of, step_line
+from upcount.audit.lines import BadLine, ChainedStep, Lines, line_of, step_line
 from upcount.encounters.archive import Archive
 from upcount.encounters.entries import RESERVED_EVENTS
 from upcount.encounters.snapshot import Snapshot
@@ -43,7 +43,7 @@ def read(lines: Lines) -> Iterator[ChainedStep]:
     line = lines.header()
     header: _Header = line.read(_Header)
     if not 1 <= header.version <= MAX_EVENTS + RESERVED_EVENTS:
-        raise BadFile(line.number, f"a log has from 1 event to the limit of {MAX_EVENTS:,}.")
+        raise BadLine(line.number, f"a log has from 1 event to the limit of {MAX_EVENTS:,}.")
     yield from lines.log(header.version, header.head)
     lines.finish()
 

@@ -35,7 +35,7 @@ _ALTERED = "it was altered, if only by a tool that sorts keys or respells text"
 _WRONG_ENCODING = "it was saved in another encoding than UTF-8, or damaged"
 
 
-class BadFile(Exception):
+class BadLine(Exception):
     """A file can't be trusted from this line on. `step` is the step on that line, where there is one."""
 
     def __init__(self, line: int, fault: str, step: int | None = None) -> None:
@@ -44,7 +44,7 @@ class BadFile(Exception):
         self.step = step
 
 
-class NewerFormat(BadFile):
+class NewerFormat(BadLine):
     def __init__(self, line: int, format: int) -> None:
         super().__init__(line, f"this is format {format}, and this Upcount reads up to {FORMAT}. Upgrade Upcount.")
 
@@ -99,32 +99,32 @@ class Lines:
         while text := self._text.readline(longest + 1):
             self._number += 1
             if len(text) > longest:
-                raise BadFile(self._number, f"it is past the limit of {longest // 2**20} MB for a line.")
+                raise BadLine(self._number, f"it is past the limit of {longest // 2**20} MB for a line.")
             if text := text.strip():
                 self._not_blank += 1
                 yield Line(self._number, text)
             elif self._number > 3 * self._not_blank + _MAX_BLANK_LINES:
-                raise BadFile(self._number, f"the file is past the limit of {_MAX_BLANK_LINES:,} blank lines.")
+                raise BadLine(self._number, f"the file is past the limit of {_MAX_BLANK_LINES:,} blank lines.")
 
     def take(self, wanted: str) -> Line:
         line = next(iter(self), None)
         if line is None:
-            raise BadFile(self._number + 1, f"the file is cut off: it ends where {wanted} should be.")
+            raise BadLine(self._number + 1, f"the file is cut off: it ends where {wanted} should be.")
         return line
 
     def finish(self) -> None:
         if line := next(iter(self), None):
-            raise BadFile(line.number, "the file goes on past its stated end.")
+            raise BadLine(line.number, "the file goes on past its stated end.")
 
     def header(self) -> Line:
         kind, line = self._kind, self.take("its header")
         try:
             header: _CommonHeader = line.read(_CommonHeader)
-        except BadFile:
+        except BadLine:
             wanted = f'one line of JSON that starts {{"upcount":"{kind}"'
-            raise BadFile(line.number, f"this is not an Upcount {kind}, which begins with {wanted}.") from None
+            raise BadLine(line.number, f"this is not an Upcount {kind}, which begins with {wanted}.") from None
         if header.upcount != kind:
-            raise BadFile(line.number, f"this is {_DESCRIPTIONS[header.upcount]}.")
+            raise BadLine(line.number, f"this is {_DESCRIPTIONS[header.upcount]}.")
         if header.format > FORMAT:
             raise NewerFormat(line.number, header.format)
         return line
@@ -140,7 +140,7 @@ class Lines:
             last = chained.entry
         if (last.version, last.hash) != (version, head):
             fault = "the log doesn't end on the version and head that its header states. One of the two was altered."
-            raise BadFile(self._number, fault)
+            raise BadLine(self._number, fault)
 
 
 @contextmanager
@@ -173,12 +173,12 @@ def _chained_step(line: Line, last: Entry, shape: Any) -> ChainedStep:
     if shape is Step:
         _decode(body, _WITHIN_LIMITS, line.number, due)
     if step.step != due:
-        raise BadFile(line.number, f"step {step.step} stands in its place. A line is missing, repeated or moved.", due)
+        raise BadLine(line.number, f"step {step.step} stands in its place. A line is missing, repeated or moved.", due)
     if chain(last.hash, body) != stated.hash:
         cause = _WRONG_ENCODING if "\ufffd" in line.text else _ALTERED
-        raise BadFile(line.number, f"it doesn't match its hash, so {cause}.", due)
+        raise BadLine(line.number, f"it doesn't match its hash, so {cause}.", due)
     if not step.events:
-        raise BadFile(line.number, "it has no events.", due)
+        raise BadLine(line.number, "it has no events.", due)
     return ChainedStep(line.number, Entry(step.version, stated.hash, body), step)
 
 
@@ -191,4 +191,4 @@ def _decode(text: str | bytes, shape: Any, line: int, step: int | None) -> Any:
         fault = f"it is damaged or cut off ({error})."
     except RecursionError:
         fault = "it is nested too deeply."
-    raise BadFile(line, fault, step)
+    raise BadLine(line, fault, step)

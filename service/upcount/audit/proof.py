@@ -8,7 +8,7 @@ from typing import IO
 from msgspec.structs import replace
 
 from upcount.audit import export
-from upcount.audit.lines import BadFile, ChainedStep, lines_in, unchecked_step
+from upcount.audit.lines import BadLine, ChainedStep, lines_in, unchecked_step
 from upcount.audit.timeline import ImpossibleStep, Timeline
 from upcount.encounters.snapshot import Transition
 from upcount.rules.dice import Dice, seed_hash, seeded
@@ -34,7 +34,7 @@ class Stretch:
 
 def revealed_seeds(file: IO[bytes]) -> Generator[str | None]:
     """What each step reveals, if anything. Looking ahead lets a false roll be caught at its own step."""
-    with lines_in(file, "export") as lines, suppress(BadFile):  # `Proof.check` finds it again, or an earlier fault
+    with lines_in(file, "export") as lines, suppress(BadLine):  # `Proof.check` finds it again, or an earlier fault
         lines.header()
         for step in map(unchecked_step, lines):
             yield next((one.seed for one in step.events[::-1] if isinstance(one, Ended | Redone) and one.seed), None)
@@ -52,17 +52,17 @@ class Proof:
         self._draws = 0
 
     def check(self, file: IO[bytes], timeline: Timeline | None = None) -> Generator[tuple[ChainedStep, Transition]]:
-        """Each step, once it has passed. Raises `BadFile` at the first that doesn't."""
+        """Each step, once it has passed. Raises `BadLine` at the first that doesn't."""
         timeline = timeline or Timeline()
         with lines_in(file, "export") as lines:
-            for link in export.read(lines):
-                transition = timeline.advance(link)
+            for chained in export.read(lines):
+                transition = timeline.advance(chained)
                 try:
                     self._check_seed(transition)
                     self._check_rolls(transition)
                 except ImpossibleStep as fault:
-                    raise BadFile(link.line, str(fault), link.step.step) from None
-                yield link, transition
+                    raise BadLine(chained.line, str(fault), chained.step.step) from None
+                yield chained, transition
 
     def _check_seed(self, transition: Transition) -> None:
         before, step, after = transition

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from upcount.audit.lines import BadFile, ChainedStep, NewerFormat
+from upcount.audit.lines import BadLine, ChainedStep, NewerFormat
 from upcount.encounters.snapshot import Snapshot, Transition, snapshot_after, step_in
 from upcount.log.entries import Entry
 from upcount.rules import history
@@ -72,7 +72,7 @@ class Timeline:
                 earlier = self._fight_at(over)
             fight = _play(earlier, step)
         except ImpossibleStep as fault:
-            raise BadFile(chained.line, str(fault), step.step) from None
+            raise BadLine(chained.line, str(fault), step.step) from None
         depth = over.depth + 1 if over else 0
         self._steps[step.version] = _PlayedStep(
             chained.entry, over, depth, None if depth % _FIGHT_KEPT_EVERY else fight

@@ -2,13 +2,13 @@
 
 from upcount.bestiary.built_in import CREDITS, built_in_monster, built_in_monsters, monster_named
 from upcount.bestiary.copies import UnknownMonster, copy_of
-from upcount.bestiary.monsters import Index
+from upcount.bestiary.monsters import MonsterIndex
 from upcount.bestiary.spells import Caster, cast_by, search_spells, spell_named
 
 __all__ = [
     "CREDITS",
     "Caster",
-    "Index",
+    "MonsterIndex",
     "UnknownMonster",
     "built_in_monster",
     "built_in_monsters",

@@ -6,7 +6,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from upcount.bestiary.monsters import Index
+from upcount.bestiary.monsters import MonsterIndex
 from upcount.bestiary.names import words_of
 from upcount_schemas.bestiary import Credit, GameName, Monster
 
@@ -53,10 +53,10 @@ def records(role: Literal["monster", "hero"]) -> dict[str, BuiltInMonster]:
 
 
 @cache
-def built_in_monsters(role: Literal["monster", "hero"] = "monster") -> Index:
+def built_in_monsters(role: Literal["monster", "hero"] = "monster") -> MonsterIndex:
     found = records(role).values()
     origins = {record.id: (record.game, record.source) for record in found}
-    return Index({record.id: record.sheet for record in found}, origins, CREDITS)
+    return MonsterIndex({record.id: record.sheet for record in found}, origins, CREDITS)
 
 
 def built_in_monster(id: str) -> Monster | None:

@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 
 from upcount.bestiary.names import NameIndex, page_of, suits
+from upcount.rules.combat.stats import PIVOT
 from upcount_schemas.bestiary import Credit, GameName, Monster, MonsterPage, MonsterSearch, MonsterSummary
 
 _LEVEL = re.compile(r"\s*(\d{1,6}(?:\.\d+)?)(?: ?/ ?([1-9]\d{0,2}))?")
-_AC_PLUS_DEFENSE = 19
 
 
-class Index:
+class MonsterIndex:
     """Build it once for a set of monsters, by their ids. `origins` has the game and the source of built-in ones."""
 
     def __init__(
@@ -47,6 +47,6 @@ def _summary(id: str, monster: Monster, game: GameName | None, source: str | Non
         kind=monster.kind and monster.kind.casefold(),
         hp=monster.max_hp or monster.hp,
         hp_roll=monster.hp_roll,
-        defense=_AC_PLUS_DEFENSE - monster.ac if has_only_ac else monster.defense,
+        defense=PIVOT - monster.ac if has_only_ac else monster.defense,
         source=source,
     )

@@ -13,7 +13,7 @@ from upcount_schemas.values import Fate, RestKind, Sender, TableDice
 NOTHING = Raw(b"null")
 
 
-class Settings(Struct, frozen=True):
+class CampaignSettings(Struct, frozen=True):
     name: str
     ruleset: str | dict[str, Any]
     switches: tuple[Switch, ...] = ()
@@ -53,12 +53,12 @@ class BaseEvent(Struct, frozen=True, omit_defaults=True, tag_field="type"):
 
 class Created(BaseEvent, frozen=True, tag="created"):
     format: int
-    settings: Settings
+    settings: CampaignSettings
 
 
 class Configured(BaseEvent, frozen=True, tag="configured"):
-    settings: Settings
-    was: Settings
+    settings: CampaignSettings
+    was: CampaignSettings
 
 
 class Saved(BaseEvent, frozen=True, tag="saved"):

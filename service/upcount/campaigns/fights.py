@@ -17,7 +17,7 @@ from upcount.campaigns.lineup import Lineup, combatants_of, find_plan, first_ste
 from upcount.campaigns.registry import Campaign, Campaigns
 from upcount.campaigns.sharing import with_campaign_seats
 from upcount.campaigns.state import CampaignData, FightRecord
-from upcount.campaigns.steps import Committed, PendingStep, Request, commit
+from upcount.campaigns.steps import ChangeRequest, Committed, PendingStep, commit
 from upcount.encounters import commands, directory, evening
 from upcount.encounters.creation import ID_LENGTH, Creator, NewLog, already_exists, create_from, opening_steps
 from upcount.encounters.entries import check_room
@@ -53,7 +53,7 @@ async def preview(campaigns: Campaigns, campaign: Campaign, wanted: NewFight) ->
 
 
 async def open_fight(
-    campaigns: Campaigns, campaign: Campaign, request: Request, creator: Creator, wanted: NewFight
+    campaigns: Campaigns, campaign: Campaign, request: ChangeRequest, creator: Creator, wanted: NewFight
 ) -> Opened:
     def prepare(step: PendingStep) -> _Opening:
         lineup = lineup_for(step.data, party.as_recorded(step.data).heroes, wanted)
@@ -85,7 +85,7 @@ async def open_next(
         seating = replace(evening.seating_of_next(encounter, wanted), inherited=old.inherited)
         return _Opening(lineup, keys, grant, seating, predecessor=encounter.id)
 
-    request = Request(creator.caller, creator.fingerprint, f"{creator.route}\n{creator.key}", seat=seat)
+    request = ChangeRequest(creator.caller, creator.fingerprint, f"{creator.route}\n{creator.key}", seat=seat)
     opened = await _open(campaigns, campaign, request, creator, prepare)
     with suppress(Gone):
         await evening.link(campaigns.encounters, seat, encounter, opened.id, old)
@@ -93,7 +93,7 @@ async def open_next(
 
 
 async def reinforce(
-    campaigns: Campaigns, campaign: Campaign, request: Request, id: str, wanted: Reinforcements
+    campaigns: Campaigns, campaign: Campaign, request: ChangeRequest, id: str, wanted: Reinforcements
 ) -> commands.Answer:
     """Heroes are handed to the fight before they join it. Until they do, they stand as the campaign has them."""
     assert request.caller is not None
@@ -117,7 +117,7 @@ async def reinforce(
     return await commands.send(registry, id, caller, joining, commands.SendOptions(idempotency_key=request.key))
 
 
-async def delete(campaigns: Campaigns, campaign: Campaign, request: Request, id: str) -> Committed:
+async def delete(campaigns: Campaigns, campaign: Campaign, request: ChangeRequest, id: str) -> Committed:
     """The party keeps all that the fight did to it. A deletion that is cut short can be sent again."""
 
     async def decide(step: PendingStep) -> None:
@@ -148,7 +148,7 @@ def _no_such_fight() -> Rejection:
 async def _open(
     campaigns: Campaigns,
     campaign: Campaign,
-    request: Request,
+    request: ChangeRequest,
     creator: Creator,
     prepare: Callable[[PendingStep], _Opening],
 ) -> Opened:

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from upcount.campaigns.events import HeroRecord
 from upcount.encounters.rejection import Rejection
 from upcount.rules import history
-from upcount.rules.fight import AnyFight
+from upcount.rules.fight import DEFAULT_PARTY, AnyFight
 from upcount.rules.play import Played, StepRefused, play
 from upcount.rules.systems import system_of
 from upcount_schemas.campaigns import LastingCondition
@@ -33,7 +33,7 @@ def between_fights(hero: HeroRecord, was: Sheet) -> HeroRecord:
 
 def party_side(heroes: Mapping[str, HeroRecord]) -> str:
     sides = Counter(hero.sheet.side for hero in heroes.values())
-    return sides.most_common(1)[0][0] if sides else "party"
+    return sides.most_common(1)[0][0] if sides else DEFAULT_PARTY
 
 
 def as_combatant(id: str, hero: HeroRecord) -> NewCombatant:

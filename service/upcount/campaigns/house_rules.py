@@ -5,7 +5,7 @@ from typing import get_args
 from msgspec import UNSET
 from msgspec.structs import asdict, replace
 
-from upcount.campaigns.events import Configured, Settings
+from upcount.campaigns.events import CampaignSettings, Configured
 from upcount.campaigns.steps import PendingStep
 from upcount.encounters.rejection import Rejection, telling_refusals
 from upcount.rules.checks import check_ruleset
@@ -16,18 +16,18 @@ from upcount_schemas.campaigns import CampaignChanges
 from upcount_schemas.rulesets import Ruleset
 
 
-def ruleset_of(settings: Settings) -> Ruleset:
+def ruleset_of(settings: CampaignSettings) -> Ruleset:
     """Stats are converted by default, so that the party's sheets still serve if the GM changes system."""
     with telling_refusals():
         return switched(settings.ruleset, settings.switches, convert_stats=True)
 
 
-def built_in_game(settings: Settings) -> GameName | None:
+def built_in_game(settings: CampaignSettings) -> GameName | None:
     game = ruleset_of(settings).game
     return next((name for name in get_args(GameName) if game and game.name == name), None)
 
 
-def checked(settings: Settings) -> Settings:
+def checked(settings: CampaignSettings) -> CampaignSettings:
     ruleset = ruleset_of(settings)
     with telling_refusals():
         check_ruleset(ruleset)

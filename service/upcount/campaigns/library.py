@@ -1,7 +1,6 @@
 """The GM's own monsters, abilities and plans."""
 
 import asyncio
-import re
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 from functools import partial
@@ -15,10 +14,10 @@ from upcount.campaigns.events import MonstersImported, decode_hero
 from upcount.campaigns.lineup import Lineup, OwnMonsters, combatants_of, trial_fight
 from upcount.campaigns.registry import Campaign, Campaigns
 from upcount.campaigns.state import CampaignData
-from upcount.campaigns.steps import Committed, PendingStep, Request, check_limits, commit
+from upcount.campaigns.steps import ChangeRequest, Committed, PendingStep, check_limits, commit
 from upcount.encounters.directory import matches
 from upcount.encounters.rejection import Rejection
-from upcount.rules.names import fold, hint
+from upcount.rules.names import fold, hint, slug
 from upcount_schemas.abilities import Ability
 from upcount_schemas.bestiary import Monster
 from upcount_schemas.campaigns import AbilityPage, MonstersAdded, NewMonster, Plan, Plans, SavedAbility, Section
@@ -90,21 +89,21 @@ def abilities(data: CampaignData, query: str, start: int, limit: int) -> Ability
     return AbilityPage(tuple(page), str(start + limit) if start + limit < len(keys) else None)
 
 
-async def monster_index(campaign: Campaign) -> bestiary.Index:
+async def monster_index(campaign: Campaign) -> bestiary.MonsterIndex:
     data = campaign.now
     revision = data.monsters_revision, len(data.sections["monsters"])
     source, index = campaign.derived.get("monsters", (None, None))
     if source != revision:
-        index = await asyncio.to_thread(lambda: bestiary.Index(dict(OwnMonsters(data))))
+        index = await asyncio.to_thread(lambda: bestiary.MonsterIndex(dict(OwnMonsters(data))))
         campaign.derived["monsters"] = revision, index
-    assert isinstance(index, bestiary.Index)
+    assert isinstance(index, bestiary.MonsterIndex)
     return index
 
 
 async def add_monsters(
     campaigns: Campaigns,
     campaign: Campaign,
-    request: Request,
+    request: ChangeRequest,
     filename: str,
     monsters: Sequence[Monster],
     warnings: Sequence[str],
@@ -152,6 +151,6 @@ def _free_keys(names: list[str], taken: Container[str]) -> Iterator[str]:
     """A key for each name: `giant-rat`, and then `giant-rat-2`. Each is looked for in `taken` only when it is due."""
     numbers: dict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for name in names:
-        stem = "-".join(re.findall(r"\w+", name.casefold()))[: MAX_NAME - 10] or "monster"
+        stem = slug(name)[: MAX_NAME - 10] or "monster"
         keys = (stem if number == 1 else f"{stem}-{number}" for number in numbers[stem])
         yield next(key for key in keys if key not in taken)

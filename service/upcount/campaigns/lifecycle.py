@@ -9,10 +9,10 @@ import msgspec
 from msgspec.structs import asdict, replace
 
 from upcount.campaigns import events, heroes, house_rules, party, sharing
-from upcount.campaigns.events import Settings
+from upcount.campaigns.events import CampaignSettings
 from upcount.campaigns.registry import Campaign, Campaigns, CampaignSeating
 from upcount.campaigns.state import CampaignData
-from upcount.campaigns.steps import Committed, PendingStep, Request, commit, summary_of
+from upcount.campaigns.steps import ChangeRequest, Committed, PendingStep, commit, summary_of
 from upcount.encounters import evening, tokens
 from upcount.encounters.creation import ID_LENGTH, Creator, Receipt, create_once
 from upcount.encounters.registry import Encounter
@@ -33,7 +33,7 @@ Writer = Callable[[], Awaitable[tuple[Iterable[Entry], PendingStep]]]
 
 async def create(campaigns: Campaigns, creator: Creator, new: NewCampaign) -> OpenedCampaign:
     async def write() -> tuple[Iterable[Entry], PendingStep]:
-        return (), _first_step(creator.request_id, Settings(**asdict(new)))
+        return (), _first_step(creator.request_id, CampaignSettings(**asdict(new)))
 
     return await create_from(campaigns, creator, creator.request_id, write)
 
@@ -58,7 +58,7 @@ async def create_from_fight(
         if not chosen:
             raise Rejection("invalid_request", "Nobody in this fight is on the party's side. List them in `party`.")
         ruleset = as_extension(fight.ruleset)
-        step = _first_step(id, Settings(wanted.name, ruleset, (), fight.table_dice, fight.player_upkeep))
+        step = _first_step(id, CampaignSettings(wanted.name, ruleset, (), fight.table_dice, fight.player_upkeep))
         for key, hero in chosen.items():
             usual = replace(hero.sheet, hidden=False)
             step.save("party", key, usual.name, msgspec.json.encode(heroes.between_fights(hero, usual)))
@@ -103,7 +103,7 @@ async def with_campaigns(campaigns: Campaigns, page: EncounterPage) -> Encounter
     return replace(page, encounters=tuple(filter(None, await asyncio.gather(*map(row_for, page.encounters)))))
 
 
-async def set_deleted(campaigns: Campaigns, campaign: Campaign, request: Request, deleted: bool) -> Committed:
+async def set_deleted(campaigns: Campaigns, campaign: Campaign, request: ChangeRequest, deleted: bool) -> Committed:
     """A deleted campaign keeps all that it has, but its tokens open nothing."""
 
     async def decide(step: PendingStep) -> CampaignSummary:
@@ -116,7 +116,7 @@ async def set_deleted(campaigns: Campaigns, campaign: Campaign, request: Request
     return committed
 
 
-async def delete_forever(campaigns: Campaigns, campaign: Campaign, request: Request) -> None:
+async def delete_forever(campaigns: Campaigns, campaign: Campaign, request: ChangeRequest) -> None:
     """The campaign goes last, so that a deletion that is cut short can be sent again."""
     await set_deleted(campaigns, campaign, request, deleted=True)
     for id in campaign.now.fights:
@@ -138,7 +138,7 @@ async def stored_summary(campaigns: Campaigns, id: str) -> CampaignSummary | Non
     return None
 
 
-def _first_step(id: str, settings: Settings) -> PendingStep:
+def _first_step(id: str, settings: CampaignSettings) -> PendingStep:
     step = PendingStep(id, CampaignData(), CampaignSeating(), ADMIN)
     step.add(events.Created(FORMAT, house_rules.checked(settings)))
     return step

@@ -13,7 +13,7 @@ from upcount.campaigns.state import CampaignData
 from upcount.encounters.rejection import Rejection, telling_refusals
 from upcount.rules import play
 from upcount.rules.dice import Source
-from upcount.rules.fight import AnyFight
+from upcount.rules.fight import DEFAULT_PARTY, AnyFight
 from upcount.rules.names import hint
 from upcount_schemas.bestiary import Monster
 from upcount_schemas.campaigns import NewFight, Plan
@@ -92,7 +92,7 @@ def first_step(
         (*carried, *lineup.others),
         lineup.coops,
         settings.table_dice,
-        party=None if side == "party" else side,
+        party=None if side == DEFAULT_PARTY else side,
         player_upkeep=settings.player_upkeep,
     )
     with telling_refusals():

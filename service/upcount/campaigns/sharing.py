@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from upcount.campaigns import party
 from upcount.campaigns.registry import Campaign, Campaigns, CampaignSeating
 from upcount.campaigns.state import FightRecord
-from upcount.campaigns.steps import PendingStep, Request, commit
+from upcount.campaigns.steps import ChangeRequest, PendingStep, commit
 from upcount.encounters import evening, tokens
 from upcount.encounters.registry import Encounter
 from upcount.encounters.rejection import Rejection
@@ -65,7 +65,7 @@ class CampaignHooks:
         if campaign and id in campaign.now.fights and not campaign.now.fights[id].deleted:
             if encounter.seating.closed:
                 raise _being_deleted()
-            request = Request(None, seat=seat)
+            request = ChangeRequest(None, seat=seat)
             await commit(
                 campaigns,
                 campaign,
@@ -114,7 +114,7 @@ async def _take_over_links(campaigns: Campaigns, campaign: Campaign, encounter: 
 
     for id in related:
         await tokens.change_seating(campaigns.encounters, id, linked)
-    await commit(campaigns, campaign, Request(None, seat=ADMIN), decide, even_if_deleted=True)
+    await commit(campaigns, campaign, ChangeRequest(None, seat=ADMIN), decide, even_if_deleted=True)
 
 
 async def issuer_of_seat(campaigns: Campaigns, encounter: Encounter, token_id: str) -> Campaign | None:

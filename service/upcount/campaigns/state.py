@@ -7,7 +7,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from upcount.campaigns import events
-from upcount.campaigns.events import CampaignStep, Event, FightFigures, Settings, value_of
+from upcount.campaigns.events import CampaignSettings, CampaignStep, Event, FightFigures, value_of
 from upcount.log.entries import Entry
 from upcount_schemas.campaigns import Section
 
@@ -44,7 +44,7 @@ class CampaignData(Struct):
     `unsettled` lists the fights that have heroes, oldest first.
     """
 
-    settings: Settings = Settings("", "")
+    settings: CampaignSettings = CampaignSettings("", "")
     version: int = 0
     head: str = ""
     created_at: str = ""

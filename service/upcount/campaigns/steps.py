@@ -28,7 +28,7 @@ _MOST: dict[Section, tuple[int, str]] = {
 }
 
 
-class Request(NamedTuple):
+class ChangeRequest(NamedTuple):
     """Who asks for a change, and on what terms. `versions` are those of `If-Match`, and `key` the Idempotency-Key.
 
     `seat` is given where the caller has already been admitted, by one of the campaign's fights.
@@ -105,7 +105,7 @@ def summary_of(id: str, data: CampaignData) -> CampaignSummary:
 
 
 async def commit(
-    campaigns: Campaigns, campaign: Campaign, request: Request, decide: Decision, *, even_if_deleted: bool = False
+    campaigns: Campaigns, campaign: Campaign, request: ChangeRequest, decide: Decision, *, even_if_deleted: bool = False
 ) -> Committed:
     """`campaign` was current when the request came."""
     log, receipt_name = campaigns.log, _receipt_name(request)
@@ -141,7 +141,7 @@ async def commit(
                     return _first_answer(request, first)
 
 
-def _gm_seat(campaign: Campaign, request: Request) -> Seat:
+def _gm_seat(campaign: Campaign, request: ChangeRequest) -> Seat:
     if request.seat is not None:
         return request.seat
     assert request.caller is not None
@@ -151,18 +151,18 @@ def _gm_seat(campaign: Campaign, request: Request) -> Seat:
     return seat
 
 
-def _check_preconditions(data: CampaignData, request: Request, even_if_deleted: bool) -> None:
+def _check_preconditions(data: CampaignData, request: ChangeRequest, even_if_deleted: bool) -> None:
     if data.deleted and not even_if_deleted:
         raise Gone(CAMPAIGNS)
     if request.versions is not None and str(data.version) not in request.versions:
         raise Rejection("version_mismatch", f"The campaign has moved on: it is at version {data.version}.")
 
 
-def _receipt_name(request: Request) -> str | None:
+def _receipt_name(request: ChangeRequest) -> str | None:
     return digest(f"{request.caller.digest}\n{request.key}")[:32] if request.caller and request.key else None
 
 
-def _first_answer(request: Request, stored: bytes) -> Committed:
+def _first_answer(request: ChangeRequest, stored: bytes) -> Committed:
     first = msgspec.json.decode(stored, type=Committed)
     check_repeat(first.fingerprint, request.fingerprint)
     return first

@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 
 from upcount.campaigns import party, sharing
 from upcount.campaigns.registry import Campaign, Campaigns
-from upcount.campaigns.steps import Decision, PendingStep, Request, commit
+from upcount.campaigns.steps import ChangeRequest, Decision, PendingStep, commit
 from upcount.encounters import tokens as fight_tokens
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.seats import Caller, Seating, digest, make_token
@@ -17,7 +17,7 @@ from upcount_schemas.values import MAX_TOKENS
 
 
 async def issue(
-    campaigns: Campaigns, campaign: Campaign, caller: Caller, request: Request, new: NewToken
+    campaigns: Campaigns, campaign: Campaign, caller: Caller, request: ChangeRequest, new: NewToken
 ) -> IssuedToken:
     secret = caller.derive("issued token", campaign.id, request.key or secrets.token_hex(16))
     token, seat = make_token(campaign.id, secret), Seat(digest(secret)[:10], new.role, new.name, new.combatants)
@@ -84,7 +84,7 @@ def _revocation(hashed: str, token_id: str) -> fight_tokens.SeatingChange:
 
 
 async def _commit_and_share(campaigns: Campaigns, campaign: Campaign, caller: Caller, decide: Decision) -> bytes:
-    committed = await commit(campaigns, campaign, Request(caller), decide)
+    committed = await commit(campaigns, campaign, ChangeRequest(caller), decide)
     await sharing.update_fights(campaigns, campaign.now.unsettled)
     return bytes(committed.reply)
 

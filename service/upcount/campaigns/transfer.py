@@ -12,7 +12,7 @@ from msgspec import Meta, Raw, Struct
 from msgspec.structs import replace
 
 from upcount.audit import copies, export
-from upcount.audit.lines import BadFile, Lines, NewerFormat, line_of, lines_in, step_line
+from upcount.audit.lines import BadLine, Lines, line_of, lines_in, step_line
 from upcount.campaigns import events, house_rules, lifecycle, party
 from upcount.campaigns.events import CampaignStep, HeroRecord, decode_step, value_of
 from upcount.campaigns.registry import Campaign, Campaigns, CampaignSeating
@@ -91,12 +91,11 @@ async def import_(campaigns: Campaigns, creator: Creator, file: IO[bytes]) -> Op
 
     try:
         opened = await lifecycle.create_from(campaigns, creator, id, read)
-    except BadFile as fault:
+    except BadLine as fault:
         for stray in new_ids.values():
             if encounter := await party.find_encounter(campaigns.encounters, stray):
                 await directory.delete(campaigns.encounters, encounter)
-        code = "newer_format" if isinstance(fault, NewerFormat) else "bad_export"
-        raise Rejection(code, f"{fault} Nothing was imported.") from None
+        raise copies.import_refused(fault) from None
     return opened
 
 
@@ -119,9 +118,9 @@ async def _checked_log(campaigns: Campaigns, lines: Lines, header: _Header) -> C
                 data.evolve(event, step.at)
             data.close_step(entry)
         except Rejection as rejection:
-            raise BadFile(line, f"it can't be used. {rejection.detail}", step.step) from None
+            raise BadLine(line, f"it can't be used. {rejection.detail}", step.step) from None
         except (LookupError, ValueError, RecursionError, msgspec.MsgspecError):
-            raise BadFile(line, "it leaves the campaign in a state that can't be.", step.step) from None
+            raise BadLine(line, "it leaves the campaign in a state that can't be.", step.step) from None
     return data
 
 
@@ -168,7 +167,7 @@ async def _import_fight(
     first = lines.take("a fight's export")
     header: _FightHeader = first.read(_FightHeader)
     if header.encounter not in data.fights or header.encounter in new_ids:
-        raise BadFile(first.number, "this fight isn't the campaign's, or is in the file twice.")
+        raise BadLine(first.number, "this fight isn't the campaign's, or is in the file twice.")
     with SpooledTemporaryFile(MAX_REQUEST_BYTES) as own_file:
         own_file.write(f"{first.text}\n".encode())
         for chained in lines.log(header.version, header.head):
@@ -179,7 +178,7 @@ async def _import_fight(
             opened = await copies.import_(campaigns.encounters, own_request, own_file)
         except Rejection as rejection:
             detail = rejection.detail.removesuffix(" Nothing was imported.")
-            raise BadFile(
+            raise BadLine(
                 first.number, f"the fight that begins here is refused. Counting from here: {detail}"
             ) from None
     new_ids[header.encounter] = opened.id

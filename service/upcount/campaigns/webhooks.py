@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from upcount.campaigns import party, sharing
 from upcount.campaigns.registry import Campaign, Campaigns
-from upcount.campaigns.steps import Committed, PendingStep, Request, commit
+from upcount.campaigns.steps import ChangeRequest, Committed, PendingStep, commit
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.seats import Caller
 from upcount.webhooks import manage, store
@@ -17,7 +17,13 @@ _FIGHTS_LOOKED_AT = 5
 
 
 async def add(
-    campaigns: Campaigns, campaign: Campaign, caller: Caller, request: Request, new: NewWebhook, *, allow_private: bool
+    campaigns: Campaigns,
+    campaign: Campaign,
+    caller: Caller,
+    request: ChangeRequest,
+    new: NewWebhook,
+    *,
+    allow_private: bool,
 ) -> Committed:
     if new.after is not None:
         raise Rejection("invalid_request", "`after` is a version of one fight. Add the webhook, and then redeliver.")
@@ -48,7 +54,7 @@ async def delete(campaigns: Campaigns, campaign: Campaign, caller: Caller, id: s
         _find(step.seating.webhooks, id)
         step.seating = replace(step.seating, webhooks=tuple(one for one in step.seating.webhooks if one.id != id))
 
-    await commit(campaigns, campaign, Request(caller), decide)
+    await commit(campaigns, campaign, ChangeRequest(caller), decide)
     # Even a fight that nobody reads again may have deliveries that are waiting to be tried once more.
     for fight in reversed(campaign.now.listed_fights()):
         await store.remove(campaigns.encounters.log, fight.id, id)

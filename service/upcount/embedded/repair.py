@@ -13,7 +13,7 @@ from pathlib import Path
 
 from upcount.embedded import aof, directory
 from upcount.embedded.binaries import Release
-from upcount.embedded.torn_writes import Plan, plan_repair
+from upcount.embedded.torn_writes import RepairPlan, plan_repair
 from upcount.errors import StartupError
 
 _TRUNCATION = re.compile(rb"Truncating the AOF (\S+) at offset (\d+)")
@@ -99,7 +99,7 @@ def _copy_aside(folder: Path) -> Path:
     return copy
 
 
-def _rewrite(files: dict[Path, list[aof.Command]], plan: Plan) -> None:
+def _rewrite(files: dict[Path, list[aof.Command]], plan: RepairPlan) -> None:
     first_index = 0
     for path, commands in files.items():
         pieces: Iterable[bytes] = (
@@ -110,7 +110,7 @@ def _rewrite(files: dict[Path, list[aof.Command]], plan: Plan) -> None:
         first_index += len(commands)
 
 
-def _report(plan: Plan, original: Path | None) -> None:
+def _report(plan: RepairPlan, original: Path | None) -> None:
     _logger.warning(
         "A crash under an earlier Upcount damaged this data directory: it left a torn write among later ones. %s",
         f"It is mended, and the files as they were are in {original}. `upcount verify` checks a fight."

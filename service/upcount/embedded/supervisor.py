@@ -15,7 +15,7 @@ from upcount.embedded.process import STOP_SECONDS, ServerProcess, ask, private_s
 from upcount.embedded.repair import repair
 from upcount.errors import StartupError
 
-logger = logging.getLogger(__name__)
+_logger = logging.getLogger(__name__)
 
 
 @asynccontextmanager
@@ -87,9 +87,9 @@ async def _keep_alive(process: ServerProcess) -> None:
                 await _restart(process)
             elif process.refuses_writes and not disk.is_full(process.folder):
                 await process.accept_writes()
-                logger.info("The disk has room again, so steps are accepted")
+                _logger.info("The disk has room again, so steps are accepted")
         except (StartupError, OSError) as error:
-            logger.error("%s", error)
+            _logger.error("%s", error)
             await asyncio.sleep(5)
 
 
@@ -97,9 +97,9 @@ async def _restart(process: ServerProcess) -> None:
     """The server exits when a write fails. On a full disk it comes back refusing writes, so that reads go on."""
     process.refuses_writes = disk.is_full(process.folder)
     if process.refuses_writes:
-        logger.error("The disk that holds %s is full. No step can be saved until it has room.", process.folder)
+        _logger.error("The disk that holds %s is full. No step can be saved until it has room.", process.folder)
     else:
-        logger.warning("%s stopped, and is being started again: %s", process.server, process.stop_reason())
+        _logger.warning("%s stopped, and is being started again: %s", process.server, process.stop_reason())
     directory.check_complete(process.folder)
     await asyncio.to_thread(repair, process.folder, process.server)
     await process.start()

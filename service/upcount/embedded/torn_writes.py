@@ -17,7 +17,7 @@ from upcount.log.keys import id_in, key
 
 
 @dataclass
-class Plan:
+class RepairPlan:
     """Edits to a list of commands. `replaced` gives the new bytes by index, and `appended` goes after them all.
 
     `buried` counts the torn writes that had others after them. `lost_steps` counts, by encounter, the acknowledged
@@ -30,9 +30,9 @@ class Plan:
     lost_steps: dict[str, int] = field(default_factory=dict)
 
 
-def plan_repair(commands: Sequence[Command], known_restarts: Collection[int]) -> Plan:
+def plan_repair(commands: Sequence[Command], known_restarts: Collection[int]) -> RepairPlan:
     """`known_restarts` has the indexes of commands that are known to be a server's first after starting."""
-    plan = Plan()
+    plan = RepairPlan()
     for torn in _open_transactions(commands, known_restarts):
         if torn.stop < len(commands):
             plan.buried += 1
@@ -68,7 +68,7 @@ def _open_transactions(commands: Sequence[Command], known_restarts: Collection[i
         yield range(start, stop)
 
 
-def _keep_if_built_on(commands: Sequence[Command], torn: range, plan: Plan) -> bool:
+def _keep_if_built_on(commands: Sequence[Command], torn: range, plan: RepairPlan) -> bool:
     """If a restart applied the torn write and play went on from it, close it: removing it would break the log."""
     for index in torn:
         name, *arguments = commands[index].words()

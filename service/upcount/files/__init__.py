@@ -8,7 +8,7 @@ from upcount.files.checks import prepare_draft, with_convert_stats
 from upcount.files.reading import (
     MAX_FILE_BYTES,
     Scenario,
-    Step,
+    ScenarioStep,
     read_encounter,
     read_monsters,
     read_ruleset,
@@ -21,7 +21,7 @@ __all__ = [
     "MAX_FILE_BYTES",
     "BadFile",
     "Scenario",
-    "Step",
+    "ScenarioStep",
     "TooLarge",
     "check_draft_in_worker",
     "prepare_draft",

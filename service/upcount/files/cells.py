@@ -11,7 +11,7 @@ from upcount.files.statblocks.block import DICE, Block, Reading, dice, plain
 from upcount.files.statblocks.fifth import read_actions, read_save_bonuses
 from upcount.files.statblocks.old_attacks import read_attacks
 from upcount.files.statblocks.old_school import read_armor_class, read_saves
-from upcount.files.statblocks.pasted_fifth import read_entries
+from upcount.files.statblocks.pasted_fifth import read_paragraphs
 from upcount.files.written import BadFile, Tree, Written, as_tree, fault, quoted
 from upcount.rules.dice import parse
 from upcount_schemas.sheets import NewCombatant
@@ -147,10 +147,12 @@ class Row:
         return reading.sheet
 
     def _read_attacks(self, text: str, reading: Reading) -> None:
-        if entries := [
-            entry for entry in read_entries(text) if re.search(r"(?i)to hit|attack roll|saving throw|makes", entry.text)
+        if paragraphs := [
+            paragraph
+            for paragraph in read_paragraphs(text)
+            if re.search(r"(?i)to hit|attack roll|saving throw|makes", paragraph.text)
         ]:
-            read_actions(Block("", entries=entries), reading)
+            read_actions(Block("", paragraphs=paragraphs), reading)
         elif not text.startswith(("+", "-")):
             hit_dice = re.match(r"\d{1,2}(?![\d/])", self.cells.get("hd", ""))
             read_attacks(

@@ -12,6 +12,7 @@ from upcount.files.coercion import coerce
 from upcount.files.figures import with_ascending_as_defense, with_damage_in_its_weapon
 from upcount.files.written import BadFile, as_tree, normalized
 from upcount.rules import play
+from upcount.rules.fight import DEFAULT_PARTY
 from upcount.rules.names import has, hint, some, spelling
 from upcount.rules.presets import ruleset_for
 from upcount.rules.refusal import Refused
@@ -53,7 +54,7 @@ def prepare_draft(
         draft,
         combatants=tuple(checked.combatants.values()),
         ruleset=wanted,
-        party=draft.party or (None if party and normalized(party) == "party" else party),
+        party=draft.party or (None if party and normalized(party) == DEFAULT_PARTY else party),
         warnings=(*draft.warnings, *checked.warnings, *problems),
     )
 

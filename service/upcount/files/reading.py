@@ -44,7 +44,7 @@ _WORKBOOKS = ("xlsx", "xlsm", "ods")
 _OTHER_WORKBOOKS = ("xls", "numbers")
 
 
-class Step(Input, frozen=True):
+class ScenarioStep(Input, frozen=True):
     """`expect` maps dotted paths in the state to values. `refuse` is the code that the step must be refused with."""
 
     do: Command | Annotated[tuple[Command, ...], Meta(min_length=1, max_length=MAX_COMMANDS)]
@@ -56,11 +56,11 @@ class Scenario(Input, frozen=True):
     """A fight written out step by step."""
 
     encounter: NewEncounter
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ScenarioStep, ...] = ()
     name: str | None = None
 
 
-class _Encounter(Input, frozen=True):
+class _EncounterFile(Input, frozen=True):
     """A file may leave the name and the ruleset to whoever opens it."""
 
     name: Name | None = None
@@ -231,7 +231,7 @@ def _draft(documents: list[Tree]) -> EncounterDraft:
     if len(documents) > 1:
         raise BadFile(f"It holds {len(documents)} fights. Keep the one that you want, in a file of its own.")
     tree = documents[0]
-    found = coerce(tree, Scenario).encounter if _is_scenario(tree) else coerce(tree, _Encounter)
+    found = coerce(tree, Scenario).encounter if _is_scenario(tree) else coerce(tree, _EncounterFile)
     return EncounterDraft(found.combatants, found.coops, found.name, found.ruleset, found.table_dice, party=found.party)
 
 

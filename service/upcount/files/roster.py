@@ -1,6 +1,5 @@
 """A roster: a table with a row for each combatant."""
 
-import re
 from itertools import count
 
 from msgspec import structs
@@ -12,6 +11,7 @@ from upcount.files.figures import with_ac_column_read
 from upcount.files.statblocks.sheets import MONSTERS, PARTY
 from upcount.files.tables import Rows
 from upcount.files.written import BadFile, Tree, Written, fault, normalized
+from upcount.rules.names import slug
 from upcount_schemas.drafts import EncounterDraft
 from upcount_schemas.encounters import NewCoop
 from upcount_schemas.sheets import NewCombatant
@@ -82,7 +82,7 @@ def _in_coops(combatants: list[NewCombatant], coops: dict[int, Written]) -> Enco
 
 
 def _free_id(combatant: NewCombatant, taken: set[str]) -> str:
-    stem = "-".join(re.findall(r"\w+", combatant.name.casefold()))[:_LONGEST_STEM] or "combatant"
+    stem = slug(combatant.name)[:_LONGEST_STEM] or "combatant"
     ids = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return next(id for id in ids if taken.isdisjoint(_ids(id, combatant.quantity)))
 

@@ -10,12 +10,12 @@ from upcount.log.store import Log
 _SCANNED_AT_ONCE = 200
 
 
-class Summary(Protocol):
+class _Dated(Protocol):
     @property
     def created_at(self) -> str: ...
 
 
-S = TypeVar("S", bound=Summary)
+S = TypeVar("S", bound=_Dated)
 
 
 async def add(log: Log, created_at: str, id: str) -> None:
@@ -44,7 +44,7 @@ async def page(
     return tuple(summary for _, summary in found[:limit]), found[limit - 1][0] if len(found) > limit else None
 
 
-async def rebuild(log: Log, summary_of: Callable[[str], Awaitable[Summary | None]]) -> None:
+async def rebuild(log: Log, summary_of: Callable[[str], Awaitable[_Dated | None]]) -> None:
     """Make the index again from the streams, if it has been lost."""
     if not await exists(log):
         async for id in stored_ids(log):

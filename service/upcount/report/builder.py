@@ -69,7 +69,7 @@ class ReportBuilder:
             if record.action is not None:
                 record.finish(end, "pending")
             record.close(end)
-            closed = () if self._open(record) else ("damage_taken", *OF_DICE)
+            closed = () if self._sees_stats(record) else ("damage_taken", *OF_DICE)
             fate = "left" if record.left else _fate(present[record.id])
             figures.append(record.figures(fate=fate, without=(*without, *closed)))
         cut = [one.spans[0].start for one in records.values() if len(one.spans) == MAX_SPANS]
@@ -195,7 +195,7 @@ class ReportBuilder:
             return
         if isinstance(event, e.Declared | e.Resolved | e.Reacted | e.Spent | e.InitiativeRolled):
             record.add_dice(roll for roll in event.rolls if saver_of(roll) is None)
-            if not self._open(record) or self._is_secret(record, event):
+            if not self._sees_stats(record) or self._is_secret(record, event):
                 record.unknown.update(OF_DICE)
         match event:
             case e.Declared():
@@ -268,7 +268,7 @@ class ReportBuilder:
         """Of this turn, or the count itself."""
         return self._now + self._slot / 2
 
-    def _open(self, record: Record) -> bool:
+    def _sees_stats(self, record: Record) -> bool:
         return self._sees_all or bool(record.sheet.open_stats)
 
     def _found_nobody(self, record: Record, event: e.Resolved) -> bool:

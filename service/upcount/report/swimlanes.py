@@ -48,7 +48,7 @@ def picture(report: Report) -> str:
     parts = [*_named_lanes(report, width), *_grid(axis, swimlanes, bottom)]
     for place, lane in enumerate(swimlanes.lanes):
         parts += _lane(axis, lane, _TOP + place * _LANE, names)
-    parts += _key(swimlanes, bottom + 25)
+    parts += _legend(swimlanes, bottom + 25)
     # A page that scrolls the picture needs the size of its names, to hold them in view.
     names_size = f'data-names-width="{_names_width(report)}" data-names-height="{bottom}" '
     return svg(width, bottom + 40, parts, title=f"Swimlanes of {report.name}", attributes=names_size)
@@ -136,7 +136,7 @@ def _marks(marks: Iterable[Mark]) -> str:
     return " ".join(drawn)
 
 
-def _key(swimlanes: Swimlanes, y: int) -> Iterator[str]:
+def _legend(swimlanes: Swimlanes, y: int) -> Iterator[str]:
     """The legend, with only what the picture has."""
     spans = [span for lane in swimlanes.lanes for span in lane.spans]
     kinds: set[str] = {span.kind for span in spans if span.outcome != "passed"}

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import lru_cache
 
 _GAPS = re.compile(r"[\s_-]+")
+_WORD = re.compile(r"\w+")
 _LISTED = 12
 _NAMED = 6
 
@@ -14,6 +15,11 @@ _NAMED = 6
 def fold(name: str) -> str:
     """The form in which names are compared: `Aimed Shot` and `aimed-shot` are both `aimed_shot`."""
     return _GAPS.sub("_", name.strip().casefold())
+
+
+def slug(name: str) -> str:
+    """The id that a name suggests: `Orc Chief` is `orc-chief`. It is empty for a name with no letter or digit."""
+    return "-".join(_WORD.findall(name.casefold()))
 
 
 def spelling(name: str, known: Iterable[str]) -> str | None:

@@ -26,7 +26,7 @@ _SPECIAL = re.compile(r"[\\*_~`|\[\]</]|:(?=\S)|^[-+#>]")
 _PIECE = re.compile(r"\\.|@\u200b|.")
 
 
-class Refusal(msgspec.Struct):
+class ErrorBody(msgspec.Struct):
     """The body of one of Discord's errors."""
 
     code: int | None = None
@@ -47,11 +47,11 @@ class Refusal(msgspec.Struct):
         return "gave_up" if status in _LASTING and self.code not in (None, _BLOCKED_BY_CLOUDFLARE) else None
 
 
-def read_refusal(body: bytes) -> Refusal:
+def read_error(body: bytes) -> ErrorBody:
     try:
-        return msgspec.json.decode(body, type=Refusal)
+        return msgspec.json.decode(body, type=ErrorBody)
     except ValueError:
-        return Refusal()
+        return ErrorBody()
 
 
 def address(url: URL) -> URL:

@@ -99,11 +99,11 @@ async def _from_discord(reply: aiohttp.ClientResponse) -> PostResult:
     with suppress(aiohttp.ClientError):  # The status counts even if the body is cut off.
         while piece := await reply.content.read(_REPLY_BYTES - len(body)):
             body += piece
-    refusal = discord.read_refusal(body)
+    error = discord.read_error(body)
     return result._replace(
-        wait=result.wait if refusal.retry_after is None else _bounded(refusal.retry_after),
-        disable=refusal.disables(reply.status),
-        reason=refusal.reason,
+        wait=result.wait if error.retry_after is None else _bounded(error.retry_after),
+        disable=error.disables(reply.status),
+        reason=error.reason,
     )
 
 

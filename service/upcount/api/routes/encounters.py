@@ -10,7 +10,7 @@ from upcount.api.bodies import body_of, etag, idempotency_key, no_content, query
 from upcount.api.copies import body_with_copies
 from upcount.api.routing import ENCOUNTER, Routes
 from upcount.campaigns import fights, lifecycle, sharing
-from upcount.campaigns.steps import Request
+from upcount.campaigns.steps import ChangeRequest
 from upcount.encounters import creation, directory, evening
 from upcount.encounters.creation import Creator
 from upcount_schemas.encounters import EncounterPage, NewEncounter, NextEncounter, Opened
@@ -60,7 +60,7 @@ async def delete_encounter(request: web.Request) -> web.Response:
     service, (caller, _, encounter) = service_of(request), context_of(request)
     campaign = await sharing.find_campaign(service.campaigns, encounter)
     if campaign and encounter.id in campaign.now.fights:
-        await fights.delete(service.campaigns, campaign, Request(caller), encounter.id)
+        await fights.delete(service.campaigns, campaign, ChangeRequest(caller), encounter.id)
     else:
         await sharing.delete_encounter(service.campaigns, encounter)
     return no_content()

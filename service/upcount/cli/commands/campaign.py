@@ -1,6 +1,5 @@
 """`upcount campaign`, and its subcommands."""
 
-import re
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import quote
@@ -19,7 +18,7 @@ from upcount.cli.records import STANDARD, force_option, output_option, writing
 from upcount.cli.state_table import say_state
 from upcount.cli.terminal import Failure, say, say_table, warn
 from upcount.rules.fight import DEFAULT_PARTY
-from upcount.rules.names import fold, some
+from upcount.rules.names import fold, slug, some
 from upcount_schemas.campaigns import NewCampaign, NewFight, OpenedCampaign, Plan
 from upcount_schemas.drafts import EncounterDraft
 from upcount_schemas.sheets import NewCombatant
@@ -277,7 +276,7 @@ def _split(draft: EncounterDraft) -> tuple[list[NewCombatant], list[NewCombatant
 
 
 def _key_for(name: str) -> str:
-    return "-".join(re.findall(r"\w+", name.casefold())) or name
+    return slug(name) or name
 
 
 def _say_opened(connection: Connection, headline: str, opened: OpenedCampaign) -> None:

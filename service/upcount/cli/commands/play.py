@@ -10,7 +10,7 @@ from upcount.cli.expectations import mismatches
 from upcount.cli.input_files import FILE, read_file
 from upcount.cli.state_table import say_state
 from upcount.cli.terminal import Failure, say
-from upcount.files import Scenario, Step, read_scenarios
+from upcount.files import Scenario, ScenarioStep, read_scenarios
 from upcount_client import Conflict, Encounter, InvalidRequest, Refused
 from upcount_schemas.events import Event
 
@@ -124,7 +124,7 @@ async def _steps_played(encounter: Encounter, scenario: Scenario) -> int:
     return ends[logged]
 
 
-async def _take(encounter: Encounter, step: Step, narrator: _Narrator) -> list[str]:
+async def _take(encounter: Encounter, step: ScenarioStep, narrator: _Narrator) -> list[str]:
     """Send one step, tell it, and return what didn't go as written."""
     before = await encounter.state() if step.refuse else None
     try:

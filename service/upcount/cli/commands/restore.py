@@ -21,16 +21,16 @@ def command(file: Path, data_dir: Path, redis_url: str | None) -> None:
     One that is there already is left as it is. Give - for standard input.
     """
     from upcount.audit import backup
-    from upcount.audit.lines import BadFile
+    from upcount.audit.lines import BadLine
 
-    async def restore(opened: IO[bytes], created: dict[str, str]) -> backup.Restored:
+    async def restore(opened: IO[bytes], created: dict[str, str]) -> backup.RestoreOutcome:
         async with opened_log(data_dir, redis_url) as log:
             return await backup.restore(log, opened, created)
 
     with reading(file) as opened:
         try:
             created = backup.check(opened)
-        except BadFile as fault:
+        except BadLine as fault:
             raise Failure(f"{fault} Nothing was restored.") from None
         restored = asyncio.run(restore(opened, created))
 

@@ -98,7 +98,7 @@ def _fight_in(
 
 
 def _from_export(file: Path, version: int | None) -> AnyFight:
-    from upcount.audit.lines import BadFile
+    from upcount.audit.lines import BadLine
     from upcount.audit.proof import Proof
 
     try:
@@ -106,7 +106,7 @@ def _from_export(file: Path, version: int | None) -> AnyFight:
             for _, (before, _, last) in Proof().check(opened):
                 if before is None or version is None or last.version <= version:
                     fight = last.fight
-    except BadFile as fault:
+    except BadLine as fault:
         raise Failure(str(fault)) from None
     if version is not None and version > last.version:
         raise Failure(f"There is no version {version} in {file.name}. Its last is {last.version}.")

@@ -41,7 +41,7 @@ def command(file: Path, heads: tuple[str, ...], seeds: tuple[str, ...]) -> None:
 
     The exit status is 1 where a step was altered, or a --head is not in the file.
     """
-    from upcount.audit.lines import BadFile
+    from upcount.audit.lines import BadLine
     from upcount.audit.proof import Proof, revealed_seeds
 
     seen, steps = {}, 0
@@ -52,7 +52,7 @@ def command(file: Path, heads: tuple[str, ...], seeds: tuple[str, ...]) -> None:
                 last, steps = transition.after, steps + 1
                 if last.head in heads:
                     seen[last.head] = last.version
-    except BadFile as fault:
+    except BadLine as fault:
         raise Failure(str(fault)) from None
     for head in heads:
         if head not in seen:

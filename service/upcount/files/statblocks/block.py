@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 from upcount.files.written import BadFile, quoted
 from upcount.rules.dice import parse
 from upcount.rules.refusal import Refused
+from upcount_schemas.bestiary import GameName
 
-Game = Literal["5e", "old-school"]
 Section = Literal["trait", "action", "bonus action", "reaction", "legendary action"]
 Fields = dict[str, Any]
 """A struct of the contract as its JSON, while it is being filled in."""
@@ -35,7 +35,7 @@ _LINK = re.compile(
 _EMPHASIS = re.compile(r"(?<![\w*])[*_]{1,3}(?=[A-Za-z])([^*_\n]{1,200})[*_]{1,3}")
 
 
-class Entry(NamedTuple):
+class Paragraph(NamedTuple):
     """A named paragraph, such as a trait or an action."""
 
     section: Section
@@ -52,10 +52,10 @@ class Block:
 
     name: str
     figures: dict[str, str] = field(default_factory=dict)
-    entries: list[Entry] = field(default_factory=list)
+    paragraphs: list[Paragraph] = field(default_factory=list)
     other: list[str] = field(default_factory=list)
     description: str = ""
-    game: Game | None = None
+    game: GameName | None = None
     is_player: bool = False
     unclear: list[str] = field(default_factory=list)
 

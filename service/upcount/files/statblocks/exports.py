@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from upcount.files.statblocks.block import STATS, Block, Entry, Section, first_number
+from upcount.files.statblocks.block import STATS, Block, Paragraph, Section, first_number
 from upcount.files.statblocks.fifth import modifier
 from upcount.files.statblocks.foundry import from_foundry, is_foundry_actor
-from upcount.files.statblocks.records import at, entries_in, listed, other_lines, text_at, text_of
+from upcount.files.statblocks.records import at, listed, other_lines, paragraphs_in, text_at, text_of
 
 SCORES = dict(zip(STATS, ("strength", "dexterity", "constitution", "intelligence", "wisdom", "charisma"), strict=True))
 SECTIONS: dict[str, Section] = {
@@ -87,14 +87,14 @@ def from_api(record: Any) -> Block:
         **defenses_in(record),
         **{stat: text_at(record, name, f"ability_scores.{name}") for stat, name in SCORES.items()},
     }
-    entries = [
-        entry._replace(name=entry.name + _usage(at(item, "usage")))
+    paragraphs = [
+        paragraph._replace(name=paragraph.name + _usage(at(item, "usage")))
         for key, section in SECTIONS.items()
         for item in listed(record.get(key))
-        for entry in entries_in([item], section)
+        for paragraph in paragraphs_in([item], section)
     ]
     other = other_lines(record, "speed", "senses", "languages")
-    return Block(text_at(record, "name"), figures, entries, other, text_at(record, "desc"), "5e")
+    return Block(text_at(record, "name"), figures, paragraphs, other, text_at(record, "desc"), "5e")
 
 
 def _usual_armor_class(armor: Any) -> str:
@@ -144,8 +144,8 @@ def _from_improved_initiative(record: Any) -> Block:
         "immunities": text_of([at(record, "DamageImmunities"), at(record, "ConditionImmunities")]),
         **scores,
     }
-    entries = [
-        Entry(
+    paragraphs = [
+        Paragraph(
             section,
             text_at(item, "Name") + (f" ({usage})" if (usage := text_at(item, "Usage")) else ""),
             text_at(item, "Content"),
@@ -155,4 +155,4 @@ def _from_improved_initiative(record: Any) -> Block:
     ]
     other = other_lines(record, "Speed", "Senses", "Languages")
     is_player = text_at(record, "Player") == "player"
-    return Block(text_at(record, "Name"), figures, entries, other, text_at(record, "Description"), "5e", is_player)
+    return Block(text_at(record, "Name"), figures, paragraphs, other, text_at(record, "Description"), "5e", is_player)

@@ -7,8 +7,8 @@ from upcount.files.statblocks.block import (
     DICE,
     STATS,
     Block,
-    Entry,
     Fields,
+    Paragraph,
     Reading,
     dice,
     first_number,
@@ -54,17 +54,19 @@ def read_fifth(block: Block, reading: Reading) -> None:
     for label, name in _DEFENSES.items():
         _read_defenses(label, block.figures.get(label, ""), name, reading)
     read_actions(block, reading)
-    for entry in block.entries:
-        if not _is_action(entry):
-            _read_trait(entry, reading)
+    for paragraph in block.paragraphs:
+        if not _is_action(paragraph):
+            _read_trait(paragraph, reading)
 
 
 def read_actions(block: Block, reading: Reading) -> None:
     """Routines and legendary actions are read last, since they name the others."""
-    actions = filter(_is_action, block.entries)
+    actions = filter(_is_action, block.paragraphs)
     abilities: list[Fields] = reading.sheet.setdefault("abilities", [])
-    for entry in sorted(actions, key=lambda entry: (entry.section == "legendary action", _is_routine(entry))):
-        _read_action(entry, block, reading)
+    for paragraph in sorted(
+        actions, key=lambda paragraph: (paragraph.section == "legendary action", _is_routine(paragraph))
+    ):
+        _read_action(paragraph, block, reading)
     abilities.sort(key=lambda ability: "routine" not in ability)
 
 
@@ -132,20 +134,20 @@ def _read_defenses(label: str, text: str, name: str, reading: Reading) -> None:
             reading.as_text.append(f"{label.title()}: {item.strip()}")
 
 
-def _is_action(entry: Entry) -> bool:
-    return entry.section != "trait" and "spellcasting" not in entry.name.lower()
+def _is_action(paragraph: Paragraph) -> bool:
+    return paragraph.section != "trait" and "spellcasting" not in paragraph.name.lower()
 
 
-def _is_routine(entry: Entry) -> bool:
-    return stems(entry.name)[:1] == ["multiattack"] or entry.name.lower().startswith("multi-attack")
+def _is_routine(paragraph: Paragraph) -> bool:
+    return stems(paragraph.name)[:1] == ["multiattack"] or paragraph.name.lower().startswith("multi-attack")
 
 
-def _read_action(entry: Entry, block: Block, reading: Reading) -> None:
-    name, usage = _name_and_usage(entry)
+def _read_action(paragraph: Paragraph, block: Block, reading: Reading) -> None:
+    name, usage = _name_and_usage(paragraph)
     extra: Fields = {}
     if resource := _limit(name, usage, reading):
         extra["uses"] = {resource: 1}
-    if entry.section == "legendary action":
+    if paragraph.section == "legendary action":
         cost = re.search(r"costs (\d)", usage)
         extra = {
             "reaction": True,
@@ -154,38 +156,42 @@ def _read_action(entry: Entry, block: Block, reading: Reading) -> None:
         }
         actions = first_number(block.figures.get("legendary", "")) or _USUAL_LEGENDARY_ACTIONS
         reading.limit(_LEGENDARY, actions, "round")
-    elif entry.section == "reaction":
+    elif paragraph.section == "reaction":
         extra["reaction"] = True
 
-    opening, *options = _OPTION.split(entry.text)
+    opening, *options = _OPTION.split(paragraph.text)
     if options and re.search(r"following|detailed below", opening):
         for option, text in zip(options[::2], options[1::2], strict=True):
-            _add_ability(Entry(entry.section, option, text), extra, reading)
+            _add_ability(Paragraph(paragraph.section, option, text), extra, reading)
     else:
-        _add_ability(Entry(entry.section, name, entry.text), extra, reading)
+        _add_ability(Paragraph(paragraph.section, name, paragraph.text), extra, reading)
 
 
-def _add_ability(entry: Entry, extra: Fields, reading: Reading) -> None:
+def _add_ability(paragraph: Paragraph, extra: Fields, reading: Reading) -> None:
     abilities: list[Fields] = reading.sheet["abilities"]
     try:
-        wording = read_routine(entry.text, abilities) if _is_routine(entry) else read_wording(entry.name, entry.text)
+        wording = (
+            read_routine(paragraph.text, abilities)
+            if _is_routine(paragraph)
+            else read_wording(paragraph.name, paragraph.text)
+        )
     except BadFile as error:
         wording = Wording(unclear=[str(error)])
-    if not wording.figures and entry.section == "legendary action":
-        wording = _borrowed(entry.text, abilities) or wording
-    if wording.figures and entry.section == "bonus action":
+    if not wording.figures and paragraph.section == "legendary action":
+        wording = _borrowed(paragraph.text, abilities) or wording
+    if wording.figures and paragraph.section == "bonus action":
         wording.leave("It is a bonus action, but is declared like any other.")
-    name = entry.name
+    name = paragraph.name
     if any(stems(other["name"]) == stems(name) for other in abilities):
-        name = f"{name} ({entry.section if entry.section != 'action' else len(abilities) + 1})"
-    abilities.append({"name": name, "text": entry.text or name, **wording.figures, **deepcopy(extra)})
+        name = f"{name} ({paragraph.section if paragraph.section != 'action' else len(abilities) + 1})"
+    abilities.append({"name": name, "text": paragraph.text or name, **wording.figures, **deepcopy(extra)})
     if not wording.figures:
-        reading.as_text.append(f"{name}: {entry.text}")
+        reading.as_text.append(f"{name}: {paragraph.text}")
     elif wording.left:
         reading.as_text.append(f"{name}: {' '.join(wording.left)}")
     reading.unclear += [f"{name}: {doubt}" for doubt in wording.unclear]
-    if not wording.figures and not wording.unclear and re.search(r"(?i)to hit\b|attack roll:|\bhit:", entry.text):
-        reading.unclear.append(f"{name}: It looks like an attack, but {quoted(entry.text)} couldn't be read.")
+    if not wording.figures and not wording.unclear and re.search(r"(?i)to hit\b|attack roll:|\bhit:", paragraph.text):
+        reading.unclear.append(f"{name}: It looks like an attack, but {quoted(paragraph.text)} couldn't be read.")
 
 
 def _borrowed(text: str, abilities: list[Fields]) -> Wording | None:
@@ -203,8 +209,8 @@ def _borrowed(text: str, abilities: list[Fields]) -> Wording | None:
     return None
 
 
-def _name_and_usage(entry: Entry) -> tuple[str, str]:
-    return _USAGE.sub("", entry.name).strip(" .,:") or "Action", " ".join(_USAGE.findall(entry.name)).lower()
+def _name_and_usage(paragraph: Paragraph) -> tuple[str, str]:
+    return _USAGE.sub("", paragraph.name).strip(" .,:") or "Action", " ".join(_USAGE.findall(paragraph.name)).lower()
 
 
 def _limit(name: str, usage: str, reading: Reading) -> str | None:
@@ -221,9 +227,9 @@ def _limit(name: str, usage: str, reading: Reading) -> str | None:
     return resource
 
 
-def _read_trait(entry: Entry, reading: Reading) -> None:
-    name, usage = _name_and_usage(entry)
-    key, text, sheet = name.lower(), entry.text, reading.sheet
+def _read_trait(paragraph: Paragraph, reading: Reading) -> None:
+    name, usage = _name_and_usage(paragraph)
+    key, text, sheet = name.lower(), paragraph.text, reading.sheet
     regains = re.search(r"regains ([1-9]\d{0,3}) hit points at the start", text, re.IGNORECASE)
     if key == "legendary resistance" and _limit(name, usage, reading):
         return
@@ -241,6 +247,6 @@ def _read_trait(entry: Entry, reading: Reading) -> None:
             "revives": "dies only if" in text,
         }
     elif "spellcasting" in key:
-        read_spellcasting(Entry(entry.section, entry.name, text), reading)
+        read_spellcasting(Paragraph(paragraph.section, paragraph.name, text), reading)
     else:
-        reading.as_text.append(f"{entry.name}: {text}")
+        reading.as_text.append(f"{paragraph.name}: {text}")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from upcount.files.statblocks.block import Block, Entry
+from upcount.files.statblocks.block import Block, Paragraph
 from upcount.files.statblocks.foundry_dnd5e import Dnd5eActor
 from upcount.files.statblocks.foundry_documents import items_of, number_at, prose_of, system_of
 from upcount.files.statblocks.records import at, text_at
@@ -24,8 +24,8 @@ def from_foundry(actor: Any) -> Block:
     raise BadFile("It is no actor of dnd5e, Old-School Essentials or Basic Fantasy, the Foundry systems that are read.")
 
 
-def _traits(actor: Any, *types: str) -> list[Entry]:
-    return [Entry("trait", name, prose_of(text_at(item, "description"))) for name, item in items_of(actor, *types)]
+def _traits(actor: Any, *types: str) -> list[Paragraph]:
+    return [Paragraph("trait", name, prose_of(text_at(item, "description"))) for name, item in items_of(actor, *types)]
 
 
 def _from_old_school_essentials(actor: Any) -> Block:

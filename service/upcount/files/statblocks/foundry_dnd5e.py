@@ -7,7 +7,7 @@ here. Each attack is then put in a stat block's wording, for the one reader of t
 import re
 from typing import Any
 
-from upcount.files.statblocks.block import STATS, Block, Entry, Section
+from upcount.files.statblocks.block import STATS, Block, Paragraph, Section
 from upcount.files.statblocks.fifth import modifier
 from upcount.files.statblocks.foundry_documents import items_of, number_at, prose_of, system_of
 from upcount.files.statblocks.records import at, listed, text_at, text_of
@@ -54,11 +54,13 @@ class Dnd5eActor:
             "legendary": text_at(system, "resources.legact.max"),
             **{stat: str(score) for stat, score in self.scores.items()},
         }
-        entries = [self._entry(name, item) for name, item in items_of(self.actor, "weapon", "feat")]
-        entries = [entry for entry in entries if "spellcasting" not in entry.name.lower()] + self._spellcasting()
+        paragraphs = [self._paragraph(name, item) for name, item in items_of(self.actor, "weapon", "feat")]
+        paragraphs = [
+            paragraph for paragraph in paragraphs if "spellcasting" not in paragraph.name.lower()
+        ] + self._spellcasting()
         description = prose_of(text_at(system, "details.biography"))
         is_player = at(self.actor, "type") == "character"
-        return Block(text_at(self.actor, "name"), figures, entries, [], description, "5e", is_player, self.unclear)
+        return Block(text_at(self.actor, "name"), figures, paragraphs, [], description, "5e", is_player, self.unclear)
 
     def _armor_class(self) -> int:
         calculation, dex = text_at(self.system, "attributes.ac.calc"), self.modifiers["dex"]
@@ -94,7 +96,7 @@ class Dnd5eActor:
             ]
         )
 
-    def _entry(self, name: str, item: Any) -> Entry:
+    def _paragraph(self, name: str, item: Any) -> Paragraph:
         activities = at(item, "activities")
         activities = list(activities.values()) if isinstance(activities, dict) else []
         first = activities[0] if activities else item
@@ -105,8 +107,8 @@ class Dnd5eActor:
         if "damage" not in written and "damage" not in written.get("save", {}):
             text = " ".join(filter(None, [*(self._wording(item, each) for each in activities or [item]), text]))
         if name.lower() == "legendary resistance":
-            return Entry("trait", f"{name} ({number_at(self.system, 'resources.legres.max') or 3}/Day)", text)
-        return Entry(section, name + self._usage(item, first, section), text)
+            return Paragraph("trait", f"{name} ({number_at(self.system, 'resources.legres.max') or 3}/Day)", text)
+        return Paragraph(section, name + self._usage(item, first, section), text)
 
     def _usage(self, item: Any, activity: Any, section: Section) -> str:
         recovery = next(iter(listed(at(item, "uses.recovery"))), None)
@@ -161,7 +163,7 @@ class Dnd5eActor:
         added += sum(int(term) for term in terms if re.fullmatch(r"-?\d{1,4}", term))
         return f"{rolled}{f'{added:+}' if added else ''} {kind} damage"
 
-    def _spellcasting(self) -> list[Entry]:
+    def _spellcasting(self) -> list[Paragraph]:
         by_heading: dict[str, list[str]] = {}
         for name, spell in items_of(self.actor, "spell"):
             level, daily = number_at(spell, "level") or 0, number_at(spell, "uses.max")
@@ -173,4 +175,4 @@ class Dnd5eActor:
         level = number_at(self.system, "attributes.spell.level", "details.spellLevel") or self.level
         lines = [f"A {level}th-level spellcaster, with spell save DC {8 + bonus} and {bonus:+} to hit."]
         lines += [f"{heading}: {', '.join(names)}" for heading, names in by_heading.items()]
-        return [Entry("trait", "Spellcasting", "\n".join(lines))] if by_heading else []
+        return [Paragraph("trait", "Spellcasting", "\n".join(lines))] if by_heading else []

@@ -3,9 +3,9 @@
 import re
 from typing import Any, NamedTuple
 
-from upcount.files.statblocks.block import STATS, Block, Entry
+from upcount.files.statblocks.block import STATS, Block, Paragraph
 from upcount.files.statblocks.exports import SCORES, SECTIONS, defenses_in
-from upcount.files.statblocks.records import at, entries_in, listed, other_lines, text_at, text_of
+from upcount.files.statblocks.records import at, listed, other_lines, paragraphs_in, text_at, text_of
 
 _FENCE = re.compile(
     r"^(?P<quote>(?:> ?)*)```(?P<kind>statblock|encounter(?:-table)?) *\n(?P<body>(?:(?!(?:> ?)*```).*\n)*+)",
@@ -63,15 +63,17 @@ def from_statblock(record: Any) -> Block | Mention:
         **defenses_in(record),
         **(dict(zip(STATS, map(text_of, scores), strict=True)) if len(scores) == len(SCORES) else {}),
     }
-    entries = [entry for key, section in SECTIONS.items() for entry in entries_in(at(record, key), section)]
+    paragraphs = [
+        paragraph for key, section in SECTIONS.items() for paragraph in paragraphs_in(at(record, key), section)
+    ]
     if spells := listed(at(record, "spells")):
         lines = (
             f"{text_of(list(line))}: {text_of(list(line.values()))}" if isinstance(line, dict) else text_of(line)
             for line in spells
         )
-        entries.append(Entry("trait", "Spellcasting", "\n".join(lines)))
+        paragraphs.append(Paragraph("trait", "Spellcasting", "\n".join(lines)))
     other = other_lines(record, "speed", "senses", "languages")
-    return Block(text_at(record, "name"), figures, entries, other, game="old-school" if is_old_school else None)
+    return Block(text_at(record, "name"), figures, paragraphs, other, game="old-school" if is_old_school else None)
 
 
 def mentions_in(encounter: Any) -> list[Mention]:

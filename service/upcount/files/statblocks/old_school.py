@@ -6,6 +6,7 @@ from upcount.files.statblocks.block import DICE, OLD_SAVES, Block, Reading, dice
 from upcount.files.statblocks.old_attacks import read_attacks
 from upcount.files.statblocks.wording import sentences
 from upcount.files.written import quoted
+from upcount.rules.combat.stats import PIVOT
 from upcount.rules.dice import parse
 
 WORST_DESCENDING_AC = 10
@@ -27,7 +28,7 @@ def read_old_school(block: Block, reading: Reading) -> None:
     # A table of several sizes puts a dash on each side of what they share.
     figures = {name: re.sub(r"^- (.*) -$", r"\1", text) for name, text in block.figures.items()}
     sheet = reading.sheet
-    prose = "\n".join([*(f"{entry.name}: {entry.text}" for entry in block.entries), block.description])
+    prose = "\n".join([*(f"{paragraph.name}: {paragraph.text}" for paragraph in block.paragraphs), block.description])
     sheet |= read_armor_class(figures.get("ac", ""), reading)
     hit_dice = _read_hit_dice(figures.get("hd", ""), reading)
     if (hit_points := first_number(written := figures.get("hp", ""))) is not None:
@@ -43,7 +44,7 @@ def read_old_school(block: Block, reading: Reading) -> None:
         reading.unclear.append(f"Morale {sheet.pop('morale')} isn't on the scale of 2 to 12, so it was left out.")
     read_attacks(figures.get("attacks", ""), figures.get("damage", ""), prose, hit_dice, reading)
     _read_traits(prose, reading)
-    reading.as_text += [f"{entry.name}: {entry.text}" for entry in block.entries]
+    reading.as_text += [f"{paragraph.name}: {paragraph.text}" for paragraph in block.paragraphs]
     if block.is_player:
         sheet |= {"hd": None, "hp_roll": None, "morale": None, "dex": first_number(figures.get("dex", ""))}
     else:
@@ -63,7 +64,7 @@ def read_armor_class(text: str, reading: Reading) -> dict[str, int]:
         reading.unclear.append(f"Armor class {quoted(text)} gives several. The first is used.")
     if both := _BOTH_WAYS.search(text):
         descending, ascending = int(both[1]), int(both[2])
-        return {"ac": descending} if descending + ascending == 19 else {"ac": descending, "defense": ascending}
+        return {"ac": descending} if descending + ascending == PIVOT else {"ac": descending, "defense": ascending}
     number = needed_number(text, "Armor class", reading)
     if number == WORST_DESCENDING_AC:
         reading.unclear.append("Armor class 10 is read as descending. If it is ascending, give it as defense.")

@@ -3,14 +3,14 @@
 import re
 
 from upcount.files.statblocks import labels
-from upcount.files.statblocks.block import DICE, LONGEST_LINE, Block, Entry, joined
+from upcount.files.statblocks.block import DICE, LONGEST_LINE, Block, Paragraph, joined
 from upcount.files.written import quoted
 
 OLD_LABEL = re.compile(
     rf"(?:^|(?<=[,;(]) ?|(?<= )(?=[A-Z#]))(?:{labels.any_of(labels.OLD_SCHOOL)})(?:: ?| |(?=\d))",
     re.IGNORECASE | re.MULTILINE,
 )
-_OLD_ENTRY = re.compile(r"([A-Z][\w' -]{1,40}): (.*)")
+_OLD_PARAGRAPH = re.compile(r"([A-Z][\w' -]{1,40}): (.*)")
 _UNLABELLED_DAMAGE = re.compile(rf"[,;] (?={DICE} (?!hp|hit p)[a-z]+[^()]*$)")
 _LONGEST_GAP = 4
 
@@ -30,11 +30,11 @@ def read_old_school_lines(lines: list[str], block: Block) -> None:
         else:
             gap.append(line)
     for line in (*prose, *gap):
-        if entry := _OLD_ENTRY.fullmatch(line):
-            block.entries.append(Entry("trait", entry[1], entry[2]))
-        elif block.entries:
-            last = block.entries[-1]
-            block.entries[-1] = last._replace(text=joined(last.text, line)[: 2 * LONGEST_LINE])
+        if paragraph := _OLD_PARAGRAPH.fullmatch(line):
+            block.paragraphs.append(Paragraph("trait", paragraph[1], paragraph[2]))
+        elif block.paragraphs:
+            last = block.paragraphs[-1]
+            block.paragraphs[-1] = last._replace(text=joined(last.text, line)[: 2 * LONGEST_LINE])
         elif not line.endswith(":"):
             block.description = joined(block.description, line)[: 2 * LONGEST_LINE]
     _read_stat_line(figures, block)
@@ -87,7 +87,7 @@ def _read_stat_line(text: str, block: Block) -> None:
                 block.figures["damage"] = damage[0]
         if label.lastgroup == "special":
             if value.lower() not in ("", "-", "none", "nil"):
-                block.entries.append(Entry("trait", label[0].strip(" :"), value))
+                block.paragraphs.append(Paragraph("trait", label[0].strip(" :"), value))
         elif label.lastgroup is None or label.lastgroup == "other" or label.lastgroup in block.figures:
             block.other.append(f"{label[0].strip()} {value}")
         else:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from upcount.files.statblocks.block import Entry, Section
+from upcount.files.statblocks.block import Paragraph, Section
 
 _DEEPEST = 4
 
@@ -36,7 +36,7 @@ def text_at(record: Any, *paths: str) -> str:
     return next(filter(None, (text_of(at(record, path)) for path in paths)), "")
 
 
-def entries_in(items: Any, section: Section) -> list[Entry]:
+def paragraphs_in(items: Any, section: Section) -> list[Paragraph]:
     """From a list of `{name, desc}`, or of `[name, desc]`."""
     pairs = (
         (text_of(item[:1]), text_of(item[1:]))
@@ -44,7 +44,7 @@ def entries_in(items: Any, section: Section) -> list[Entry]:
         else (text_at(item, "name"), text_at(item, "desc"))
         for item in listed(items)
     )
-    return [Entry(section, name, text) for name, text in pairs if name or text]
+    return [Paragraph(section, name, text) for name, text in pairs if name or text]
 
 
 def other_lines(record: Any, *paths: str) -> list[str]:

@@ -5,11 +5,12 @@ from typing import Any, NamedTuple
 import msgspec
 
 from upcount import shapes
-from upcount.files.statblocks.block import Block, Fields, Game, Reading, first_number, plain
+from upcount.files.statblocks.block import Block, Fields, Reading, first_number, plain
 from upcount.files.statblocks.fifth import read_fifth
 from upcount.files.statblocks.old_school import read_old_school
 from upcount.files.statblocks.preview import automated
 from upcount.files.written import BadFile
+from upcount_schemas.bestiary import GameName
 from upcount_schemas.drafts import StatBlockPreview
 from upcount_schemas.sheets import NewCombatant
 from upcount_schemas.values import MAX_NOTE, MAX_SHEET_BYTES
@@ -17,7 +18,7 @@ from upcount_schemas.values import MAX_NOTE, MAX_SHEET_BYTES
 MONSTERS, PARTY = "monsters", "party"
 
 _UNNAMED = "Monster"
-_MAX_ENTRIES = 100
+_MAX_PARAGRAPHS = 100
 _LONGEST_FIGURE = 400
 _ROOM_TO_JOIN = 1024
 _DISABLING = {"paralyzed", "petrified", "stunned", "unconscious", "asleep"}
@@ -28,14 +29,14 @@ class ReadBlock(NamedTuple):
     preview: StatBlockPreview
 
 
-def read_block(block: Block, game: Game | None = None) -> ReadBlock:
+def read_block(block: Block, game: GameName | None = None) -> ReadBlock:
     """`game` is used where the block doesn't show its own. Raises `BadFile`."""
-    if len(block.entries) > _MAX_ENTRIES:
-        raise BadFile(f"It has more than {_MAX_ENTRIES} traits and actions. That is the limit.")
+    if len(block.paragraphs) > _MAX_PARAGRAPHS:
+        raise BadFile(f"It has more than {_MAX_PARAGRAPHS} traits and actions. That is the limit.")
     block.figures = {name: plain(text[:_LONGEST_FIGURE]).strip() for name, text in block.figures.items() if text}
-    block.entries = [
-        entry._replace(name=plain(entry.name[:_LONGEST_FIGURE]), text=plain(entry.text[: 2 * MAX_NOTE]))
-        for entry in block.entries
+    block.paragraphs = [
+        paragraph._replace(name=plain(paragraph.name[:_LONGEST_FIGURE]), text=plain(paragraph.text[: 2 * MAX_NOTE]))
+        for paragraph in block.paragraphs
     ]
     block.description = plain(block.description[: 4 * MAX_NOTE])
     name = plain(block.name[:_LONGEST_FIGURE])
@@ -45,8 +46,10 @@ def read_block(block: Block, game: Game | None = None) -> ReadBlock:
 
     sheet = reading.sheet
     sheet["quantity"] = first_number(block.figures.get("quantity", ""))
-    entries = {f"{entry.name}: {entry.text}" for entry in block.entries if entry.section != "trait"}
-    kept = [line for line in reading.as_text if line not in entries]
+    paragraphs = {
+        f"{paragraph.name}: {paragraph.text}" for paragraph in block.paragraphs if paragraph.section != "trait"
+    }
+    kept = [line for line in reading.as_text if line not in paragraphs]
     sheet["notes"] = "\n".join(filter(None, (*kept, *block.other, block.description)))
     _lead_with_disabling_attack(sheet.get("abilities", []))
     _note_what_is_missing(name, reading)
@@ -61,7 +64,7 @@ def read_block(block: Block, game: Game | None = None) -> ReadBlock:
     return ReadBlock(combatant, preview)
 
 
-def _game_of(block: Block) -> Game | None:
+def _game_of(block: Block) -> GameName | None:
     if block.figures.keys() & {"thac0", "morale", "attacks", "damage"} or "[" in block.figures.get("ac", ""):
         return "old-school"
     if block.figures.keys() & {"cr", "str"}:

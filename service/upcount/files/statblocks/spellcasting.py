@@ -5,7 +5,7 @@ import re
 import msgspec
 
 from upcount import bestiary
-from upcount.files.statblocks.block import Entry, Reading
+from upcount.files.statblocks.block import Paragraph, Reading
 
 _LIST = re.compile(
     r"(?:cantrips? \(at will\)|at will|(?P<level>[1-9])(?:st|nd|rd|th) level \((?P<slots>[1-9]) slots?\)"
@@ -14,13 +14,13 @@ _LIST = re.compile(
 )
 
 
-def read_spellcasting(entry: Entry, reading: Reading) -> None:
-    text = entry.text
+def read_spellcasting(paragraph: Paragraph, reading: Reading) -> None:
+    text = paragraph.text
     dc, bonus = re.search(r"DC (\d\d?)", text), re.search(r"([-+]\d\d?) to hit", text)
     level = re.search(r"(\d\d?)\w\w[- ]level spellcaster", text)
     lists = list(_LIST.finditer(text))
     if dc is None or not lists:
-        reading.as_text.append(f"{entry.name}: {text}")
+        reading.as_text.append(f"{paragraph.name}: {text}")
         return
     caster_level = int(level[1]) if level else 1
     proficiency = 2 + (caster_level - 1) // 4
@@ -47,4 +47,4 @@ def read_spellcasting(entry: Entry, reading: Reading) -> None:
             if all(other["name"] != ability["name"] for other in reading.sheet["abilities"]):
                 reading.sheet["abilities"].append(ability)
     if others:
-        reading.as_text.append(f"{entry.name}: {', '.join(others)}")
+        reading.as_text.append(f"{paragraph.name}: {', '.join(others)}")

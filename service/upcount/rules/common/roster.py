@@ -1,6 +1,5 @@
 """Who is in the fight, and what their sheets say."""
 
-import re
 from collections.abc import Collection, Container, Generator, Iterable
 from itertools import count, islice
 from typing import Any
@@ -13,7 +12,7 @@ from upcount.rules.combat.health import fall
 from upcount.rules.combat.hit_dice import check_one_monster
 from upcount.rules.dice import Dice, parse
 from upcount.rules.fight import AnyFight, C, Combatant, Fight, is_read
-from upcount.rules.names import has, spelling
+from upcount.rules.names import has, slug, spelling
 from upcount.rules.refusal import Refused, within
 from upcount.rules.system import Events
 from upcount_schemas.commands import Configure, Edit, Leave
@@ -148,7 +147,7 @@ def _completed(fight: AnyFight, sheet: Sheet) -> Sheet:
 
 def _members(new: NewCombatant, sheet: Sheet, taken: Container[str], names: Container[str]) -> list[tuple[str, Sheet]]:
     """Each member's id and sheet. A second wolf is numbered, unless it was given an id of its own."""
-    stem = (new.id or "-".join(re.findall(r"\w+", new.name.casefold())) or "combatant")[:_STEM]
+    stem = (new.id or slug(new.name) or "combatant")[:_STEM]
     if new.quantity == 1:
         free = (id for id in (f"{stem}-{n}" if n > 1 else stem for n in count(1)) if id not in taken)
         id = new.id or next(free)

@@ -26,7 +26,7 @@ _EFFORT = 12_000
 """For a larger side: how many splits are looked at, times its players."""
 
 
-class Option(NamedTuple):
+class _Candidate(NamedTuple):
     parts: Parts
     plan: Regrouping
 
@@ -83,7 +83,7 @@ class _Party:
     def bonuses(self, parts: Parts) -> int:
         return sum(map(self._bonuses, parts))
 
-    def show(self, option: Option) -> Split:
+    def show(self, option: _Candidate) -> Split:
         pools = [self.pool(members) for members in option.parts]
         return Split(
             pools=tuple(
@@ -122,8 +122,8 @@ class _Party:
         return len(members) - max((len(inside.intersection(coop)) for coop in self.coops.values()), default=0)
 
 
-def _picks(party: _Party, splits: Iterable[Parts], tries: int) -> list[Option]:
-    picks: list[Option] = []
+def _picks(party: _Party, splits: Iterable[Parts], tries: int) -> list[_Candidate]:
+    picks: list[_Candidate] = []
     for _, equals in groupby(sorted(splits, key=party.worth, reverse=True), key=party.worth):
         room = BEST_SHOWN - len(picks)
         # Past the best few, a split earns its place only by costing less than every better one.
@@ -132,20 +132,20 @@ def _picks(party: _Party, splits: Iterable[Parts], tries: int) -> list[Option]:
             break
         picks += _cheapest(party, equals, max(room, 1), under, tries)
     if all(pick.parts != party.current for pick in picks):
-        picks.append(Option(party.current, Regrouping(party.coops)))
+        picks.append(_Candidate(party.current, Regrouping(party.coops)))
     return picks
 
 
-def _cheapest(party: _Party, equals: Iterable[Parts], room: int, under: int | None, tries: int) -> list[Option]:
+def _cheapest(party: _Party, equals: Iterable[Parts], room: int, under: int | None, tries: int) -> list[_Candidate]:
     """Of splits with equal moves: the `room` best that cost `under` that many penalties."""
-    kept: list[tuple[tuple[int, int], Option]] = []
+    kept: list[tuple[tuple[int, int], _Candidate]] = []
     cheap = (parts for parts in equals if under is None or party.fewest_paying(parts) < under)
     for at_best, parts in sorted(((party.fewest_paying(parts), -party.bonuses(parts)), parts) for parts in cheap):
         if len(kept) == room and at_best >= kept[-1][0]:
             break
         plan = party.plan(parts, tries)
         if plan is not None and (under is None or len(plan.paying) < under):
-            kept.append(((len(plan.paying), at_best[1]), Option(parts, plan)))
+            kept.append(((len(plan.paying), at_best[1]), _Candidate(parts, plan)))
             kept = sorted(kept, key=itemgetter(0))[:room]
     return [option for _, option in kept]
 

@@ -12,9 +12,9 @@ from upcount_schemas.values import MAX_NAME
 GUARDS = ("Idempotency-Key", "If-Match")
 
 
-def change_request(request: web.Request, body: object = None) -> steps.Request:
+def change_request(request: web.Request, body: object = None) -> steps.ChangeRequest:
     asked = fingerprint((request.method, request.path_qs, body))
-    return steps.Request(campaign_of(request).caller, asked, idempotency_key(request), if_match(request))
+    return steps.ChangeRequest(campaign_of(request).caller, asked, idempotency_key(request), if_match(request))
 
 
 async def change(request: web.Request, body: object, decide: steps.Decision, status: int = 200) -> web.Response:
