@@ -2,6 +2,7 @@
 
 from typing import Any, Literal
 
+from upcount_schemas.marks import Public
 from upcount_schemas.values import Output, Part
 
 Draft = dict[str, Any]
@@ -45,27 +46,27 @@ class Choice(Output, frozen=True):
     declared action is aimed at, where the client may change them.
     """
 
-    label: str
-    command: Draft
-    aim: Literal["target", "targets", "subject"] | None = None
+    label: Public[str]
+    command: Public[Draft]
+    aim: Public[Literal["target", "targets", "subject"] | None] = None
     candidates: tuple[str, ...] = ()
-    due: int | None = None
-    latest: int | None = None
-    breakdown: tuple[Part, ...] = ()
+    due: Public[int | None] = None
+    latest: Public[int | None] = None
+    breakdown: Public[tuple[Part, ...]] = ()
     rolls: tuple[PendingRoll, ...] = ()
-    interruptible: bool = False
-    usual: bool = False
-    id: str = ""
-    group: str = ""
-    short: str = ""
-    detail: str = ""
-    own: bool = False
-    modifiers: tuple[str, ...] = ()
-    asks: tuple[Ask, ...] = ()
-    uses: str | None = None
-    unavailable: str | None = None
-    attack: bool = False
-    save: str | None = None
+    interruptible: Public[bool] = False
+    usual: Public[bool] = False
+    id: Public[str] = ""
+    group: Public[str] = ""
+    short: Public[str] = ""
+    detail: Public[str] = ""
+    own: Public[bool] = False
+    modifiers: Public[tuple[str, ...]] = ()
+    asks: Public[tuple[Ask, ...]] = ()
+    uses: Public[str | None] = None
+    unavailable: Public[str | None] = None
+    attack: Public[bool] = False
+    save: Public[str | None] = None
     targets: tuple[str, ...] = ()
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import UNSET, UnsetType, field
 
 from upcount_schemas.abilities import ConditionRule, Modifiers, RepeatSave
+from upcount_schemas.marks import Open, OpenUnlessSecret, OpenWithCoop, Public
 from upcount_schemas.sheets import Sheet
 from upcount_schemas.values import Fate, Kind, Layout, Output, OwedSave, Part, Status, SystemName, TableDice, Unit
 
@@ -47,86 +48,86 @@ class Section(Output, frozen=True):
 class Effect(Output, frozen=True):
     """A Combat Move's change to a coefficient: for this round, or `fixed` for the fight."""
 
-    coefficient: str
-    amount: int
-    fixed: bool
+    coefficient: Public[str]
+    amount: Public[int]
+    fixed: Public[bool]
     by: str | None
 
 
 class Action(Output, frozen=True):
     """A declared action. Of a secret one, players get `due` alone."""
 
-    name: str | None
+    name: Public[str | None]
     target: str | None
     targets: tuple[str, ...]
     target_lost: bool
-    label: str | None = None
-    secret: bool = False
-    kind: Kind | None = None
+    label: Public[str | None] = None
+    secret: Public[bool] = False
+    kind: Public[Kind | None] = None
     # The count system
-    due: int | None = None
-    cost: int | None = None
-    breakdown: tuple[Part, ...] = ()
-    reach: int | None = None
-    interruptible: bool | None = None
-    weapon: str | None = None
-    mode: str | None = None
-    with_: tuple[str, ...] = field(default=(), name="with")
+    due: Public[int | None] = None
+    cost: Public[int | None] = None
+    breakdown: Open[tuple[Part, ...]] = ()
+    reach: Public[int | None] = None
+    interruptible: Public[bool | None] = None
+    weapon: Open[str | None] = None
+    mode: Open[str | None] = None
+    with_: Public[tuple[str, ...]] = field(default=(), name="with")
     # The coop system
-    sneak: bool | None = None
+    sneak: Public[bool | None] = None
     # A routine
-    routine: str | None = None
-    strikes_left: int | None = None
+    routine: Public[str | None] = None
+    strikes_left: Public[int | None] = None
 
 
 class Combatant(Output, frozen=True):
     """Stats are current, with all modifiers; `sheet` has them as written. `why` explains derived ones, by field."""
 
-    id: str
-    name: str
-    side: str
-    hp: int | None
-    health: Health
-    defeated: bool
-    hidden: bool
-    open_stats: bool
-    resources: dict[str, int]
+    id: Public[str]
+    name: Public[str]
+    side: Public[str]
+    hp: Open[int | None]
+    health: Public[Health]
+    defeated: Public[bool]
+    hidden: Public[bool]
+    open_stats: Public[bool]
+    resources: OpenUnlessSecret[dict[str, int]]
     conditions: tuple[Condition, ...]
     action: Action | None
-    max_hp: int | None = None
-    class_: str | None = field(default=None, name="class")
-    group: str | None = None
-    external_id: str | None = None
+    max_hp: Open[int | None] = None
+    class_: Open[str | None] = field(default=None, name="class")
+    group: Public[str | None] = None
+    external_id: Public[str | None] = None
     sheet: Sheet | None = None
     why: dict[str, str] = {}
     # The count system
-    stance: Stance | None = None
-    ready_at: int | None = None
-    until: int | None = None
+    stance: Public[Stance | None] = None
+    ready_at: Public[int | None] = None
+    until: Public[int | None] = None
     opening: bool | None = None
-    defense: int | None = None
+    defense: OpenUnlessSecret[int | None] = None
     # The coop system
-    monster: bool | None = None
-    band: Band | None = None
-    dice: tuple[int, ...] = ()
-    initiative: int | None = None
+    monster: Public[bool | None] = None
+    band: Public[Band | None] = None
+    dice: Open[tuple[int, ...]] = ()
+    initiative: Open[int | None] = None
     enemy_initiative: int | None = None
     opponent: str | None = None
-    coop: str | None = None
-    moves_left: int | None = None
-    scoring_faces: tuple[int, ...] = ()
-    ac: int | None = None
-    fatigue: int | None = None
-    to_hit_bonus: int | None = None
-    damage_bonus: int | None = None
+    coop: Public[str | None] = None
+    moves_left: OpenWithCoop[int | None] = None
+    scoring_faces: OpenWithCoop[tuple[int, ...]] = ()
+    ac: Open[int | None] = None
+    fatigue: OpenWithCoop[int | None] = None
+    to_hit_bonus: OpenWithCoop[int | None] = None
+    damage_bonus: OpenWithCoop[int | None] = None
     effects: tuple[Effect, ...] = ()
     # Combat
-    temp_hp: int | None = None
-    incapacitated: bool = False
-    fate: Fate | None = None
-    death_successes: int | None = None
-    death_failures: int | None = None
-    can_get_up: bool = False
+    temp_hp: Open[int | None] = None
+    incapacitated: Public[bool] = False
+    fate: Public[Fate | None] = None
+    death_successes: Open[int | None] = None
+    death_failures: Open[int | None] = None
+    can_get_up: Open[bool] = False
     concentrating: str | None = None
     owed: tuple[OwedSave, ...] = ()
     proposal: str | None = None
@@ -155,12 +156,12 @@ class State(Output, frozen=True):
     left in it, and that side is the `winner`.
     """
 
-    name: str
-    system: SystemName
-    ruleset: str
-    table_dice: TableDice
-    status: Status
-    moment: str
+    name: Public[str]
+    system: Public[SystemName]
+    ruleset: Public[str]
+    table_dice: Public[TableDice]
+    status: Public[Status]
+    moment: Public[str]
     order: tuple[str, ...]
     combatants: tuple[Combatant, ...]
     # The log. These are always sent; the rules leave them for the service to fill in.
@@ -177,21 +178,21 @@ class State(Output, frozen=True):
     redo_step: int | None = None
     revised_at: int | None = None
     # The count system
-    count: int | None = None
+    count: Public[int | None] = None
     awaiting: tuple[str, ...] | None = None
     # The coop system
-    round: int | None = None
+    round: Public[int | None] = None
     turn: str | UnsetType | None = UNSET
     upcoming: tuple[str, ...] | None = None
-    elapsed_seconds: int | None = None
+    elapsed_seconds: Public[int | None] = None
     coops: tuple[Coop, ...] | None = None
     # Every system
-    layout: Layout | None = None
-    unit: Unit | None = None
+    layout: Public[Layout | None] = None
+    unit: Public[Unit | None] = None
     sections: tuple[Section, ...] = ()
-    figures: tuple[Figure, ...] = ()
-    game: str | None = None
-    party: str | None = None
-    player_upkeep: bool = False
+    figures: Public[tuple[Figure, ...]] = ()
+    game: Public[str | None] = None
+    party: Public[str | None] = None
+    player_upkeep: Public[bool] = False
     decided: bool = False
     winner: str | None = None

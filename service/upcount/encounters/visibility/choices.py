@@ -18,12 +18,10 @@ from upcount.rules.refusal import Refused
 from upcount.rules.systems import system_of
 from upcount_schemas.choices import Advice, Choice, Choices, PendingRoll
 from upcount_schemas.commands import Command, React, Resolve
+from upcount_schemas.marks import Public, marked
 from upcount_schemas.tokens import Seat
 
-_CHOICE = (
-    *("id", "label", "group", "short", "detail", "own", "modifiers", "usual", "unavailable", "uses"),
-    *("command", "aim", "asks", "due", "latest", "breakdown", "interruptible", "attack", "save"),
-)
+_CHOICE = marked(Choice, Public)
 _SAMPLE_ANSWERS = {"number": 1, "text": "x"}
 """These complete a command that asks for something, so that a player's right to send it can be checked."""
 

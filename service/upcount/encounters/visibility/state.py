@@ -10,40 +10,18 @@ from upcount.rules.combat.owed import owed_label
 from upcount.rules.fight import AnyFight
 from upcount.rules.public_view import PublicView, only
 from upcount.rules.systems import system_of
-from upcount_schemas.state import Action, Combatant, Condition, Coop, Section, State
+from upcount_schemas.marks import Open, OpenUnlessSecret, OpenWithCoop, Public, marked
+from upcount_schemas.state import Action, Combatant, Condition, Coop, Effect, Section, State
 from upcount_schemas.tokens import Seat
 
-_FIGHT = (
-    *("name", "system", "ruleset", "table_dice", "status", "moment", "count", "round", "elapsed_seconds"),
-    *("party", "player_upkeep", "layout", "unit", "figures", "game"),
-)
-_COMBATANT = (
-    *("id", "name", "side", "health", "defeated", "hidden", "open_stats", "group", "external_id"),
-    *("stance", "ready_at", "until", "monster", "band", "coop"),
-    *("incapacitated", "fate"),
-)
-_STATS = (
-    *("hp", "max_hp", "temp_hp", "class_", "dice", "initiative", "ac"),
-    *("death_successes", "death_failures", "can_get_up"),
-)
-_STATS_OF_AN_ACTION = ("defense", "resources")
-"""A dash lowers the one and a hastened spell the other, so they would give a secret action away."""
-_STATS_OF_A_POOL = ("moves_left", "scoring_faces", "fatigue", "to_hit_bonus", "damage_bonus")
-_ACTION = (
-    "name",
-    "label",
-    "secret",
-    "kind",
-    "due",
-    "cost",
-    "reach",
-    "interruptible",
-    "with_",
-    "sneak",
-    "routine",
-    "strikes_left",
-)
-_OPEN_ACTION = ("breakdown", "weapon", "mode")
+_FIGHT = marked(State, Public)
+_COMBATANT = marked(Combatant, Public)
+_STATS = marked(Combatant, Open)
+_STATS_OF_AN_ACTION = marked(Combatant, OpenUnlessSecret)
+_STATS_OF_A_POOL = marked(Combatant, OpenWithCoop)
+_ACTION = marked(Action, Public)
+_OPEN_ACTION = marked(Action, Open)
+_EFFECT = marked(Effect, Public)
 
 
 def show_state(seat: Seat, id: str, snapshot: Snapshot, latest: Snapshot | None = None) -> State:
@@ -140,9 +118,7 @@ def _combatant(view: PublicView, combatant: Combatant, open_coops: set[str]) -> 
         opponent=view.id_if_visible(combatant.opponent),
         action=combatant.action and _action(view, combatant.id, combatant.action),
         conditions=tuple(_condition(view, combatant.id, one) for one in combatant.conditions),
-        effects=tuple(
-            only(one, "coefficient", "amount", "fixed", by=view.id_if_visible(one.by)) for one in combatant.effects
-        ),
+        effects=tuple(only(one, *_EFFECT, by=view.id_if_visible(one.by)) for one in combatant.effects),
     )
 
 
