@@ -9,7 +9,7 @@ from tests.support.api import Seat
 from tests.support.exports import exported, play_demo, play_duel, states
 from tests.support.redis import RedisProcess
 from upcount.audit import export
-from upcount.cli.records import writing
+from upcount.cli.safe_files import writing
 from upcount.cli.terminal import Failure
 from upcount.log.store import Gone
 

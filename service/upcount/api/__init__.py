@@ -1,1 +1,1 @@
-"""The HTTP API. A route reads its request, makes one call into `encounters`, and writes the reply."""
+"""The HTTP API. A route reads its request, calls a layer below, and writes the reply."""

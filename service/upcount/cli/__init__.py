@@ -31,7 +31,7 @@ class _Commands(click.Group):
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
 @click.version_option(package_name="upcount", message="upcount %(version)s")
 def _upcount() -> None:
-    """A combat tracker for counted and cooperative initiative.
+    """A combat tracker for 5e and old-school games.
 
     Start with `upcount serve`. The other commands find a service on this machine by themselves.
     """

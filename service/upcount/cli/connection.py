@@ -6,7 +6,6 @@ from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
-from urllib.parse import quote
 
 import click
 
@@ -14,7 +13,6 @@ from upcount import datadir
 from upcount.cli.terminal import Failure
 from upcount.settings import DEFAULT_DATA_DIR
 from upcount_client import NotFound, Unauthorized, Unreachable, Upcount, UpcountError
-from upcount_schemas.encounters import Opened
 
 T = TypeVar("T")
 
@@ -26,9 +24,6 @@ _WHERE_IDS_ARE = "`upcount list` shows each encounter's ID."
 class Connection:
     url: str
     client: Upcount
-
-    def table_link(self, opened: Opened) -> str:
-        return f"{self.url}/#/fight/{quote(opened.id, safe='')}?token={quote(opened.gm_token, safe='')}"
 
 
 def _id(ctx: click.Context, param: click.Parameter, id: str) -> str:

@@ -1,5 +1,7 @@
 """Exports, imports and forks."""
 
+from collections.abc import AsyncIterator
+
 from aiohttp import web
 from msgspec import Struct
 
@@ -13,35 +15,41 @@ from upcount_schemas.values import MAX_IMPORT_BYTES, Name
 
 routes = Routes()
 
-_EXPORT = Media(export.MEDIA_TYPE)
+EXPORT = Media(export.MEDIA_TYPE)
 
 
 class ImportQuery(Struct):
     name: Name | None = None
 
 
-@routes.add("GET", f"{ENCOUNTER}/export", "gm", {200: _EXPORT})
+@routes.add("GET", f"{ENCOUNTER}/export", "gm", {200: EXPORT})
 async def export_encounter(request: web.Request) -> web.StreamResponse:
     """The whole log, as JSON Lines.
 
     It has every secret of the fight, but no token, no webhook, and no seed that is yet to be revealed.
     """
     encounter = context_of(request).encounter
-    now = encounter.now
+    chunks = export.write(service_of(request).registry.archive, encounter.id, encounter.now)
+    return await export_reply(request, f"upcount-{encounter.id}", encounter.now.version, chunks)
+
+
+async def export_reply(
+    request: web.Request, name: str, version: int, chunks: AsyncIterator[bytes]
+) -> web.StreamResponse:
     headers = {
         "Content-Type": export.MEDIA_TYPE,
-        "Content-Disposition": f'attachment; filename="upcount-{encounter.id}.jsonl"',
-        **etag(now.version),
+        "Content-Disposition": f'attachment; filename="{name}.jsonl"',
+        **etag(version),
     }
     response = web.StreamResponse(headers=headers)
-    async for chunk in export.write(service_of(request).registry.archive, encounter.id, now):
+    async for chunk in chunks:
         await response.prepare(request)  # not before, so that a log out of reach still gets its 503
         await response.write(chunk)
     await response.write_eof()
     return response
 
 
-@routes.add("POST", "/v1/imports", "admin", {201: Opened}, body=_EXPORT, query=ImportQuery, headers=["Idempotency-Key"])
+@routes.add("POST", "/v1/imports", "admin", {201: Opened}, body=EXPORT, query=ImportQuery, headers=["Idempotency-Key"])
 async def import_encounter(request: web.Request) -> web.Response:
     """Make a new encounter from an export, under another `name` if you give one.
 

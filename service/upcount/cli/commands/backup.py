@@ -6,10 +6,10 @@ from typing import IO
 
 import click
 
-from upcount.cli.plurals import fights_and_campaigns
-from upcount.cli.records import TARGET, force_option, writing
+from upcount.cli.safe_files import TARGET, force_option, writing
 from upcount.cli.storage import opened_log, place_of, storage_options
 from upcount.cli.terminal import Failure, plain
+from upcount.cli.wording import encounters_and_campaigns
 
 
 @click.command("backup")
@@ -38,4 +38,4 @@ def command(file: Path, force: bool, data_dir: Path, redis_url: str | None) -> N
             counts = asyncio.run(write(opened))
     except Gone:
         raise Failure("An encounter or a campaign was deleted just as it was being copied. Run this again.") from None
-    click.echo(plain(f"Backed up {fights_and_campaigns(*counts)} from {place}."), err=True)
+    click.echo(plain(f"Backed up {encounters_and_campaigns(*counts)} from {place}."), err=True)

@@ -1,25 +1,23 @@
 """`upcount campaign`, and its subcommands."""
 
-from datetime import datetime
 from pathlib import Path
-from urllib.parse import quote
 
 import click
 import msgspec
 
 from upcount.cli.connection import Connection, connected
 from upcount.cli.input_files import FILE, draft_in, game_option, ruleset_in
+from upcount.cli.links import say_keys
 from upcount.cli.monster_table import say_monsters
-from upcount.cli.new_encounter import say_keys
 from upcount.cli.odds import say_odds
 from upcount.cli.party_table import say_figures, say_party
-from upcount.cli.plurals import counted
-from upcount.cli.records import STANDARD, force_option, output_option, writing
+from upcount.cli.safe_files import STANDARD, force_option, output_option, writing
 from upcount.cli.state_table import say_state
 from upcount.cli.terminal import Failure, say, say_table, warn
+from upcount.cli.wording import counted, local_time
 from upcount.rules.fight import DEFAULT_PARTY
 from upcount.rules.names import fold, slug, some
-from upcount_schemas.campaigns import NewCampaign, NewFight, OpenedCampaign, Plan
+from upcount_schemas.campaigns import NewCampaign, NewFight, Plan
 from upcount_schemas.drafts import EncounterDraft
 from upcount_schemas.sheets import NewCombatant
 from upcount_schemas.simulation import MAX_RUNS, MAX_SECONDS, NewPlanSimulation
@@ -55,7 +53,9 @@ async def _new(connection: Connection, name: str, ruleset: str, game: str | None
     rules = ruleset_in(ruleset) or ruleset
     if game is not None:
         rules = {**({"extends": rules} if isinstance(rules, str) else rules), "game": game}
-    _say_opened(connection, f"Created {name}.", await connection.client.create_campaign(NewCampaign(name, rules)))
+    opened = await connection.client.create_campaign(NewCampaign(name, rules))
+    say(f"Created {name}.", "bold")
+    say_keys(connection, opened)
 
 
 @command.command("list")
@@ -64,7 +64,7 @@ async def _new(connection: Connection, name: str, ruleset: str, game: str | None
 async def _list(connection: Connection, deleted: bool) -> None:
     """List the campaigns, newest first."""
     found = connection.client.campaigns(deleted=deleted)
-    rows = [{"ID": one.id, "Name": one.name, "Created": _local(one.created_at)} async for one in found]
+    rows = [{"ID": one.id, "Name": one.name, "Created": local_time(one.created_at)} async for one in found]
     say_table(rows, whole=["ID"])
     if not rows:
         say("No campaign has been deleted." if deleted else "No campaigns yet. Try `upcount campaign new`.")
@@ -215,7 +215,7 @@ async def _history(connection: Connection, id: str, words: tuple[str, ...]) -> N
             "ID": one.id,
             "Name": one.name,
             "Status": one.status,
-            "Opened": _local(one.created_at),
+            "Opened": local_time(one.created_at),
             "Against": ", ".join(one.others),
         }
         async for one in campaign.fights(q=" ".join(words) or None)
@@ -248,7 +248,9 @@ async def _export(connection: Connection, id: str, output: Path, force: bool) ->
 async def _import(connection: Connection, file: Path) -> None:
     """Make a new campaign from an export."""
     opened = await connection.client.import_campaign(file)
-    _say_opened(connection, f"Imported {(await connection.client.campaign(opened.id).state()).name}.", opened)
+    state = await connection.client.campaign(opened.id).state()
+    say(f"Imported {state.name}.", "bold")
+    say_keys(connection, opened)
 
 
 @command.command("delete")
@@ -277,14 +279,3 @@ def _split(draft: EncounterDraft) -> tuple[list[NewCombatant], list[NewCombatant
 
 def _key_for(name: str) -> str:
     return slug(name) or name
-
-
-def _say_opened(connection: Connection, headline: str, opened: OpenedCampaign) -> None:
-    say(headline, "bold")
-    say(f"ID:       {opened.id}")
-    say(f"GM token: {opened.gm_token}")
-    say(f"Table:    {connection.url}/#/campaign/{quote(opened.id, safe='')}?token={quote(opened.gm_token, safe='')}")
-
-
-def _local(moment: str) -> str:
-    return f"{datetime.fromisoformat(moment).astimezone():%Y-%m-%d %H:%M}"

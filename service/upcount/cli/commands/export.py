@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from upcount.cli.connection import Connection, connected, id_argument
-from upcount.cli.records import STANDARD, force_option, output_option, writing
+from upcount.cli.safe_files import STANDARD, force_option, output_option, writing
 from upcount.cli.terminal import say
 
 

@@ -3,7 +3,7 @@
 import click
 
 from upcount.cli.connection import Connection, connected, id_argument
-from upcount.cli.new_encounter import say_keys
+from upcount.cli.links import say_keys
 from upcount.cli.terminal import say
 
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from upcount.cli.connection import Connection, connected
-from upcount.cli.new_encounter import say_keys
-from upcount.cli.records import SOURCE, reading
+from upcount.cli.links import say_keys
+from upcount.cli.safe_files import SOURCE, reading
 from upcount.cli.terminal import Failure, say
 from upcount_schemas.values import MAX_IMPORT_BYTES
 

@@ -1,12 +1,12 @@
 """`upcount list`."""
 
-from datetime import datetime
 from typing import get_args
 
 import click
 
 from upcount.cli.connection import Connection, connected
 from upcount.cli.terminal import say, say_table
+from upcount.cli.wording import local_time
 from upcount_schemas.values import Status
 
 
@@ -21,7 +21,7 @@ async def command(connection: Connection, status: Status | None) -> None:
             "Name": fight.name,
             "Ruleset": fight.ruleset,
             "Status": fight.status,
-            "Created": f"{datetime.fromisoformat(fight.created_at).astimezone():%Y-%m-%d %H:%M}",
+            "Created": local_time(fight.created_at),
         }
         async for fight in connection.client.list(status=status, page_size=500)
     ]

@@ -8,7 +8,9 @@ import click
 from upcount.cli.connection import Connection, connected
 from upcount.cli.expectations import mismatches
 from upcount.cli.input_files import FILE, read_file
+from upcount.cli.links import table_link
 from upcount.cli.state_table import say_state
+from upcount.cli.story import Story
 from upcount.cli.terminal import Failure, say
 from upcount.files import Scenario, ScenarioStep, read_scenarios
 from upcount_client import Conflict, Encounter, InvalidRequest, Refused
@@ -19,28 +21,6 @@ _TURNED_DOWN = (Refused, Conflict, InvalidRequest)
 
 class _Mismatch(Exception):
     """The fight didn't go as the scenario says."""
-
-
-class _Narrator:
-    """Prints the served lines under the count or round that they belong to."""
-
-    def __init__(self) -> None:
-        self._moment = ""
-
-    def tell(self, events: Iterable[Event]) -> None:
-        for event in events:
-            if event.text:
-                self.line(event.moment, event.text)
-
-    def line(self, moment: str, text: str, style: str = "") -> None:
-        self.reach(moment)
-        say(f"  {text}", style)
-
-    def reach(self, moment: str) -> None:
-        if moment != self._moment:
-            self._moment = moment
-            say()
-            say(moment, "bold cyan")
 
 
 @click.command("play")
@@ -76,7 +56,7 @@ async def command(
 
 
 async def _play(connection: Connection, scenario: Scenario, stop_after: int | None, resume: str | None) -> None:
-    narrator = _Narrator()
+    story = Story()
     say(scenario.encounter.name, "bold")
     if resume:
         encounter = connection.client.encounter(resume)
@@ -84,13 +64,13 @@ async def _play(connection: Connection, scenario: Scenario, stop_after: int | No
         say(f"Going on after step {played}.")
     else:
         encounter, played = await _create(connection, scenario), 0
-        narrator.tell([event async for event in encounter.events()])
+        _tell(story, [event async for event in encounter.events()])
     for step in scenario.steps[played:stop_after]:
         played += 1
-        if faults := await _take(encounter, step, narrator):
+        if faults := await _take(encounter, step, story):
             raise _Mismatch(f"step {played}: {' '.join(faults)}")
     state = await encounter.state()
-    narrator.reach(state.moment)
+    story.reach(state.moment)
     say()
     say_state(state)
     say()
@@ -108,7 +88,7 @@ async def _create(connection: Connection, scenario: Scenario) -> Encounter:
     except _TURNED_DOWN as error:
         raise _Mismatch(f"the encounter was refused: {error.detail}") from None
     say(f"ID:    {opened.id}")
-    say(f"Table: {connection.table_link(opened)}")
+    say(f"Table: {table_link(connection, opened)}")
     return connection.client.encounter(opened.id, opened.gm_token)
 
 
@@ -124,7 +104,13 @@ async def _steps_played(encounter: Encounter, scenario: Scenario) -> int:
     return ends[logged]
 
 
-async def _take(encounter: Encounter, step: ScenarioStep, narrator: _Narrator) -> list[str]:
+def _tell(story: Story, events: Iterable[Event]) -> None:
+    for event in events:
+        if event.text:
+            story.line(event.moment, event.text)
+
+
+async def _take(encounter: Encounter, step: ScenarioStep, story: Story) -> list[str]:
     """Send one step, tell it, and return what didn't go as written."""
     before = await encounter.state() if step.refuse else None
     try:
@@ -133,14 +119,14 @@ async def _take(encounter: Encounter, step: ScenarioStep, narrator: _Narrator) -
         if before is None or error.code != step.refuse:
             wanted = f", and should be refused as {step.refuse}" if step.refuse else ""
             return [f"it was refused as {error.code}{wanted}: {error.detail}"]
-        narrator.line(before.moment, f"Refused, as it should be: {error.detail}", "dim")
+        story.line(before.moment, f"Refused, as it should be: {error.detail}", "dim")
         if await encounter.state() != before:
             return ["the refusal changed the fight."]
         return list(mismatches(before, step.expect))
     state = applied.state or await encounter.state()
-    narrator.tell(applied.events)
+    _tell(story, applied.events)
     for skipped in applied.skipped:
-        narrator.line(state.moment, f"Skipped: {skipped.detail}", "dim")
+        story.line(state.moment, f"Skipped: {skipped.detail}", "dim")
     if step.refuse:
         return [f"it went through, and should be refused as {step.refuse}."]
     return list(mismatches(state, step.expect))

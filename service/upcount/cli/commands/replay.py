@@ -6,6 +6,7 @@ import click
 
 from upcount.cli.connection import Connection, connected, id_argument
 from upcount.cli.state_table import say_state
+from upcount.cli.story import Story
 from upcount.cli.terminal import say
 from upcount_schemas.events import (
     Declared,
@@ -53,18 +54,14 @@ async def command(connection: Connection, id: str, version: int | None) -> None:
 
 
 def _tell(events: Sequence[Event], undone: set[int], width: int) -> None:
-    moment = ""
+    story = Story()
     for event in events:
         if not event.text or event.by is None:
             continue
-        if event.moment != moment:
-            moment = event.moment
-            say()
-            say(moment, "bold cyan")
         mark, style = ("(undone) ", "dim strike") if event.step in undone else ("", "")
-        say(f"  {event.seq:>{width}}  {mark}[{_sender(event.by)}] {event.text}", style)
+        story.line(event.moment, f"{event.seq:>{width}}  {mark}[{_sender(event.by)}] {event.text}", style)
         for detail in _details(event):
-            say(f"  {'':{width}}    {detail}", style or "dim")
+            story.line(event.moment, f"{'':{width}}    {detail}", style or "dim")
 
 
 def _sender(by: Sender) -> str:

@@ -6,10 +6,10 @@ from typing import IO
 
 import click
 
-from upcount.cli.plurals import fights_and_campaigns
-from upcount.cli.records import SOURCE, reading
+from upcount.cli.safe_files import SOURCE, reading
 from upcount.cli.storage import opened_log, place_of, storage_options
 from upcount.cli.terminal import Failure, say
+from upcount.cli.wording import encounters_and_campaigns
 
 
 @click.command("restore")
@@ -36,7 +36,7 @@ def command(file: Path, data_dir: Path, redis_url: str | None) -> None:
 
     def tally(ids: list[str]) -> str:
         campaigns = len(restored.campaigns.intersection(ids))
-        return fights_and_campaigns(len(ids) - campaigns, campaigns)
+        return encounters_and_campaigns(len(ids) - campaigns, campaigns)
 
     say(f"Restored {tally(restored.added)} to {place_of(data_dir, redis_url)}.")
     if restored.present:

@@ -11,7 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemaining
 from upcount.cli.connection import Connection, connected
 from upcount.cli.input_files import encounter_in, game_option, is_export, is_file, ruleset_in, ruleset_option
 from upcount.cli.odds import say_odds
-from upcount.cli.records import reading, writing
+from upcount.cli.safe_files import reading, writing
 from upcount.cli.terminal import Failure
 from upcount.rules.fight import AnyFight
 from upcount.rules.play import create

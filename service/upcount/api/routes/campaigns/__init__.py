@@ -1,6 +1,18 @@
 """The routes of campaigns."""
 
-from upcount.api.routes.campaigns import fights, library, party, seats, whole
+from upcount.api.routes.campaigns import changes, fights, library, lifecycle, party, stream, tokens, transfer, webhooks
 from upcount.api.routing import Routes
 
-routes = Routes([*whole.routes, *party.routes, *library.routes, *fights.routes, *seats.routes])
+routes = Routes(
+    [
+        *lifecycle.routes,
+        *stream.routes,
+        *changes.routes,
+        *transfer.routes,
+        *party.routes,
+        *library.routes,
+        *fights.routes,
+        *tokens.routes,
+        *webhooks.routes,
+    ]
+)

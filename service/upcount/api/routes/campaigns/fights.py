@@ -7,7 +7,7 @@ from msgspec import Meta, Struct
 
 from upcount.api.access import campaign_of, service_of
 from upcount.api.bodies import body_of, etag, query_of, reply
-from upcount.api.routes.campaigns.changing import GUARDS, change_request, committed_reply
+from upcount.api.routes.campaigns.commit import GUARDS, change_request, committed_reply
 from upcount.api.routes.commands import applied
 from upcount.api.routes.encounters import creator_of, opened_reply
 from upcount.api.routing import CAMPAIGN, Routes

@@ -9,7 +9,7 @@ from msgspec import Meta, Raw, Struct
 
 from upcount.api.access import campaign_of, service_of
 from upcount.api.bodies import body_of, etag, query_of, raw_body, reply
-from upcount.api.routes.campaigns.changing import GUARDS, change, change_request, committed_reply, key_of
+from upcount.api.routes.campaigns.commit import GUARDS, change, change_request, committed_reply, key_of
 from upcount.api.routing import CAMPAIGN, Media, Routes
 from upcount.campaigns import house_rules, library
 from upcount.campaigns.steps import PendingStep

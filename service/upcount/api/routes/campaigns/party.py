@@ -6,7 +6,7 @@ from aiohttp import web
 
 from upcount.api.access import campaign_of, service_of
 from upcount.api.bodies import body_of, etag, reply
-from upcount.api.routes.campaigns.changing import GUARDS, change, key_of
+from upcount.api.routes.campaigns.commit import GUARDS, change, key_of
 from upcount.api.routing import CAMPAIGN, Routes
 from upcount.campaigns import downtime, history, party, views
 from upcount.campaigns.events import HeroRecord

@@ -1,4 +1,4 @@
-"""A campaign's tokens and webhooks. They hold in each of its fights."""
+"""A campaign's tokens, which hold in each of its fights, and getting one onto a phone."""
 
 from aiohttp import web
 from msgspec.structs import asdict
@@ -6,20 +6,16 @@ from msgspec.structs import asdict
 from upcount.api.access import campaign_of, service_of
 from upcount.api.bodies import body_of, no_content, reply
 from upcount.api.routes import invites
-from upcount.api.routes.campaigns.changing import change_request, committed_reply
+from upcount.api.routes.campaigns.commit import change_request
 from upcount.api.routing import CAMPAIGN, Media, Routes
-from upcount.campaigns import tokens, webhooks
+from upcount.campaigns import tokens
 from upcount_schemas.invites import Addresses, NewQrCode
 from upcount_schemas.tokens import IssuedToken, NewToken, OwnSeat, Seat, Seats, TokenChanges
-from upcount_schemas.webhooks import AddedWebhook, Deliveries, NewWebhook, Redelivery, Webhook, Webhooks
 
 routes = Routes()
 
 _TOKENS = f"{CAMPAIGN}/tokens"
 _TOKEN = _TOKENS + "/{token_id}"
-_WEBHOOKS = f"{CAMPAIGN}/webhooks"
-_WEBHOOK = _WEBHOOKS + "/{webhook_id}"
-_KEY = ["Idempotency-Key"]
 
 
 @routes.add("GET", f"{CAMPAIGN}/me", "seated", {200: OwnSeat})
@@ -29,7 +25,7 @@ async def get_campaign_seat(request: web.Request) -> web.Response:
     return reply(OwnSeat(**asdict(seat), campaign=campaign.id))
 
 
-@routes.add("POST", _TOKENS, "gm", {201: IssuedToken}, body=NewToken, headers=_KEY)
+@routes.add("POST", _TOKENS, "gm", {201: IssuedToken}, body=NewToken, headers=["Idempotency-Key"])
 async def issue_campaign_token(request: web.Request) -> web.Response:
     """Issue a token for the campaign and all its fights. A player's `combatants` are heroes of the party."""
     new: NewToken = await body_of(request, NewToken)
@@ -72,43 +68,3 @@ async def list_campaign_addresses(request: web.Request) -> web.StreamResponse:
 async def draw_campaign_qr_code(request: web.Request) -> web.StreamResponse:
     """Draw a link as a QR code, and store nothing."""
     return await invites.draw_qr_code(request)
-
-
-@routes.add("POST", _WEBHOOKS, "gm", {201: AddedWebhook}, body=NewWebhook, headers=_KEY)
-async def add_campaign_webhook(request: web.Request) -> web.Response:
-    """Add a webhook. It gets the steps of every fight of the campaign from now on, signed with one secret."""
-    new: NewWebhook = await body_of(request, NewWebhook)
-    service, (caller, _, campaign) = service_of(request), campaign_of(request)
-    asked, private = change_request(request, new), service.settings.webhook_allow_private
-    return committed_reply(
-        await webhooks.add(service.campaigns, campaign, caller, asked, new, allow_private=private), 201
-    )
-
-
-@routes.add("GET", _WEBHOOKS, "gm", {200: Webhooks})
-async def list_campaign_webhooks(request: web.Request) -> web.Response:
-    """List the webhooks and how far each has got in the latest fight, without their secrets."""
-    return reply(Webhooks(await webhooks.listing(service_of(request).campaigns, campaign_of(request).campaign)))
-
-
-@routes.add("DELETE", _WEBHOOK, "gm", {204: None})
-async def delete_campaign_webhook(request: web.Request) -> web.Response:
-    """Delete a webhook from the campaign and all its fights."""
-    caller, _, campaign = campaign_of(request)
-    await webhooks.delete(service_of(request).campaigns, campaign, caller, request.match_info["webhook_id"])
-    return no_content()
-
-
-@routes.add("GET", f"{_WEBHOOK}/deliveries", "gm", {200: Deliveries})
-async def list_campaign_deliveries(request: web.Request) -> web.Response:
-    """List a webhook's last 100 attempts in the latest five fights, newest first."""
-    campaigns, campaign = service_of(request).campaigns, campaign_of(request).campaign
-    return reply(Deliveries(await webhooks.deliveries(campaigns, campaign, request.match_info["webhook_id"])))
-
-
-@routes.add("POST", f"{_WEBHOOK}/redeliver", "gm", {202: Webhook}, body=Redelivery)
-async def redeliver_in_campaign(request: web.Request) -> web.Response:
-    """Have a webhook try again at once in the latest fight. For an earlier fight, use that fight's route."""
-    wanted: Redelivery = await body_of(request, Redelivery)
-    campaigns, campaign = service_of(request).campaigns, campaign_of(request).campaign
-    return reply(await webhooks.redeliver(campaigns, campaign, request.match_info["webhook_id"], wanted), 202)

@@ -1,4 +1,7 @@
-"""Exports and backups as files. Each may be the only copy, so none is left half-written or replaced unasked."""
+"""Reading and writing exports, backups and reports.
+
+A file may be the only copy, so none is left half-written or replaced unasked.
+"""
 
 import os
 import shutil

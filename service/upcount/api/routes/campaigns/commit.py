@@ -1,6 +1,9 @@
 """What every route that changes a campaign shares."""
 
+from typing import Annotated
+
 from aiohttp import web
+from msgspec import Meta
 
 from upcount.api.access import campaign_of, service_of
 from upcount.api.bodies import etag, idempotency_key, if_match
@@ -10,6 +13,7 @@ from upcount.encounters.rejection import Rejection
 from upcount_schemas.values import MAX_NAME
 
 GUARDS = ("Idempotency-Key", "If-Match")
+Version = Annotated[int, Meta(ge=1, le=2**53)]
 
 
 def change_request(request: web.Request, body: object = None) -> steps.ChangeRequest:
