@@ -5,7 +5,7 @@ import { confirmFirst } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { download } from "../ui/download.js";
 import { Latest } from "../ui/latest.js";
-import { card, loading, notice, table } from "../ui/shell.js";
+import { card, table } from "../ui/shell.js";
 import { attempt } from "../ui/toast.js";
 import { when } from "../ui/words.js";
 
@@ -65,8 +65,6 @@ export function historyTab(campaign) {
     const rows = party.map(hero => [hero.name, ...COLUMNS.map(([field]) => cell(hero[field]))]);
     return table("Figures", ["Hero", ...COLUMNS.map(([, heading]) => heading)], rows);
   };
-  const waiting = (/** @type {Latest<unknown>} */ { failure }) =>
-    failure ? notice([failure], "problem") : loading("Adding it all up…");
   const save = () => attempt(async () => download(await (await api.export()).blob(), `${campaign.state.name}.jsonl`));
   const remove = () =>
     confirmFirst(
@@ -91,13 +89,13 @@ export function historyTab(campaign) {
           "section",
           "The heroes, over all their fights",
           null,
-          figures.value ? figuresTable(figures.value) : waiting(figures),
+          figures.value ? figuresTable(figures.value) : figures.placeholder("Adding it all up…"),
         ),
         card(
           "section",
           "Changes",
           null,
-          page ? h("ul.list", {}, page.changes.map(changeRow)) : waiting(changes),
+          page ? h("ul.list", {}, page.changes.map(changeRow)) : changes.placeholder("Adding it all up…"),
           page?.next != null && h("button", { onclick: () => older(page) }, "Show older changes"),
         ),
         h(

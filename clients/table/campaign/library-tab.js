@@ -12,7 +12,7 @@ import { h } from "../ui/dom.js";
 import { dropZone, form, searchField, submit } from "../ui/forms.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { Latest } from "../ui/latest.js";
-import { card, loading, notice } from "../ui/shell.js";
+import { card, notice } from "../ui/shell.js";
 import { attempt, say } from "../ui/toast.js";
 import { counted } from "../ui/words.js";
 import { asMonster, Library } from "./library.js";
@@ -142,7 +142,7 @@ export function libraryTab(campaign) {
     refresh,
     view: () => [
       searchField("Search your monsters and abilities", search),
-      found.value ? cards(found.value) : found.failure ? notice([found.failure], "problem") : loading("Fetching the library…"),
+      found.value ? cards(found.value) : found.placeholder("Fetching the library…"),
     ],
   };
 }

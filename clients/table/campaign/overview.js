@@ -5,7 +5,7 @@ import { askForName } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { Latest } from "../ui/latest.js";
-import { card, loading, notice } from "../ui/shell.js";
+import { card } from "../ui/shell.js";
 import { attempt } from "../ui/toast.js";
 import { listed } from "../ui/words.js";
 import { Difficulty } from "./difficulty.js";
@@ -117,7 +117,7 @@ export function overviewTab(campaign) {
     });
   const unplanned = () => askForName("A fight with no plan", "Open it", name => openFight(campaign, { name }));
   const plans = () => {
-    if (!lists.value) return lists.failure ? notice([lists.failure], "problem") : loading("Fetching the plans…");
+    if (!lists.value) return lists.placeholder("Fetching the plans…");
     if (!lists.value.plans.length)
       return h("p.muted", {}, "Prepare a fight ahead, see how hard it would be, and open it with one tap.");
     return h("ul.list.links.plans", {}, lists.value.plans.map(planRow));

@@ -8,7 +8,7 @@ import { Bound } from "../ui/bound.js";
 import { h, redraw } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
 import { Latest } from "../ui/latest.js";
-import { card, loading, notice } from "../ui/shell.js";
+import { card } from "../ui/shell.js";
 import { attempt, reason } from "../ui/toast.js";
 import { Difficulty } from "./difficulty.js";
 import { openFight } from "./overview.js";
@@ -34,7 +34,7 @@ export function planTab(campaign, query) {
   return {
     refresh: () => editor.value?.measure(),
     close: () => editor.value?.difficulty.close(),
-    view: () => editor.value?.view() ?? (editor.failure ? notice([editor.failure], "problem") : loading("Fetching the plan…")),
+    view: () => editor.value?.view() ?? editor.placeholder("Fetching the plan…"),
   };
 }
 

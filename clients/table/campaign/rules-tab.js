@@ -5,7 +5,7 @@ import { Bound } from "../ui/bound.js";
 import { h } from "../ui/dom.js";
 import { form, submit } from "../ui/forms.js";
 import { Latest } from "../ui/latest.js";
-import { card, loading, notice } from "../ui/shell.js";
+import { card } from "../ui/shell.js";
 
 /**
  * @import { NewCampaign } from "../../js/types.js"
@@ -59,7 +59,7 @@ export function rulesTab(campaign) {
   load();
   return {
     view() {
-      if (!editing.value) return editing.failure ? notice([editing.failure], "problem") : loading("Fetching the rules…");
+      if (!editing.value) return editing.placeholder("Fetching the rules…");
       const note = unsaved ? "Not saved yet." : "Saved. A change holds from the next fight on.";
       return campaignForm(editing.value.house, editing.value.settings, {
         verb: "Save",

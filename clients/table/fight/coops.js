@@ -4,7 +4,7 @@ import { nameOf } from "../board/parts.js";
 import { hand, poolList } from "../board/pools.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
-import { Entries, field, form, select, submit, tick } from "../ui/forms.js";
+import { datalist, Entries, field, form, select, submit, tick } from "../ui/forms.js";
 import { loading, section } from "../ui/shell.js";
 import { reason } from "../ui/toast.js";
 import { counted, listed } from "../ui/words.js";
@@ -62,7 +62,7 @@ export function openCoops(desk) {
           select("A cleric's odd point goes to", "favor", [["", "Fighters first"], ...players().map(namedOption)]),
           submit("Form"),
         ),
-        h("datalist", { id: "coops" }, coops().map(value => h("option", { value }))),
+        datalist("coops", coops()),
         h("div.stack.preview", { role: "status" }, preview),
       ),
     ),

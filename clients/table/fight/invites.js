@@ -6,7 +6,7 @@ import { h } from "../ui/dom.js";
 import { field, form, MAX_NAME, submit, tick } from "../ui/forms.js";
 import { iconButton } from "../ui/icons.js";
 import { Latest } from "../ui/latest.js";
-import { loading, notice, section } from "../ui/shell.js";
+import { section } from "../ui/shell.js";
 import { attempt } from "../ui/toast.js";
 import { listed, phrase } from "../ui/words.js";
 import { linkDialog, loopbackNotice, reachableAddresses } from "./links.js";
@@ -74,8 +74,8 @@ class Seats {
   }
 
   view() {
-    const { value, failure } = this.#known;
-    if (!value) return failure ? notice([failure], "problem") : loading("Fetching the seats…");
+    const { value } = this.#known;
+    if (!value) return this.#known.placeholder("Fetching the seats…");
     const other = (/** @type {string} */ name, /** @type {NewToken["role"]} */ role, view = /** @type {"" | "overlay"} */ ("")) =>
       h("button", { onclick: () => attempt(() => this.#invite({ role, name }, view)) }, name);
     return [

@@ -3,7 +3,7 @@
 import { SERVICE_URL } from "../api.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { copyField, field } from "../ui/forms.js";
+import { copyField, datalist, field } from "../ui/forms.js";
 import { attempt } from "../ui/toast.js";
 
 /**
@@ -64,11 +64,7 @@ export async function linkDialog(api, { title, fragment, addresses, note, action
       h("summary", {}, "The phone can't open it?"),
       h("p.muted.small", {}, "It must be on the same network, and the firewall must let it in. Or try another address."),
       field("Upcount's address", "address", { type: "url", required: true, value: first, list: "addresses", onchange }),
-      h(
-        "datalist",
-        { id: "addresses" },
-        addresses.map(value => h("option", { value })),
-      ),
+      datalist("addresses", addresses),
     ),
     actions && h("div.actions", {}, actions),
   ]);

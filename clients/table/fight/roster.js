@@ -7,7 +7,7 @@ import { SheetEditor } from "../sheets/editor.js";
 import { closeDialog, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { Latest } from "../ui/latest.js";
-import { loading, notice, section } from "../ui/shell.js";
+import { notice, section } from "../ui/shell.js";
 import { attempt, say } from "../ui/toast.js";
 
 /**
@@ -33,8 +33,7 @@ async function contextOf({ live, state }) {
 export function openJoin(desk) {
   /** @type {Latest<() => Child>} */
   const body = new Latest();
-  const waiting = () => (body.failure ? notice([body.failure], "problem") : loading("Fetching the rules…"));
-  openDialog("Add combatants", () => body.value?.() ?? waiting(), { wide: true });
+  openDialog("Add combatants", () => body.value?.() ?? body.placeholder("Fetching the rules…"), { wide: true });
   return body.load(async () => {
     const context = await contextOf(desk);
     const [joining, prepared] = [joinPanel(desk, context), await reinforcements(desk, context)];

@@ -16,7 +16,7 @@ import { hasStatus } from "../fight/live.js";
 import { HouseRules } from "../rulesets/house-rules.js";
 import { h } from "../ui/dom.js";
 import { Latest } from "../ui/latest.js";
-import { card, loading, notice, plainPage, themeButton, topBar, troublePage } from "../ui/shell.js";
+import { card, loading, plainPage, themeButton, topBar, troublePage } from "../ui/shell.js";
 import { reason } from "../ui/toast.js";
 
 /**
@@ -121,7 +121,7 @@ export function newCampaignPage() {
   const save = async (/** @type {NewCampaign} */ campaign) => enterCampaign(await service().createCampaign(campaign));
   const view = () => {
     if (!isAdmin()) return troublePage("Only the host makes campaigns", "Sign in with the admin key first.");
-    if (!house.value) return plainPage(house.failure ? notice([house.failure], "problem") : loading("Fetching the rulesets…"));
+    if (!house.value) return plainPage(house.placeholder("Fetching the rulesets…"));
     const note = "All of this can be changed later.";
     return plainPage(
       h("h1", {}, "A new campaign"),

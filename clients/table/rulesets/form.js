@@ -8,7 +8,7 @@ import { ownConditions } from "./conditions.js";
 /**
  * @import { Child } from "../ui/dom.js"
  * @import { HouseRules } from "./house-rules.js"
- * @import { Tree } from "./patch.js"
+ * @import { Tree } from "./merge-patch.js"
  */
 
 /** @type {[string | undefined, string][]} */
@@ -99,7 +99,7 @@ function choices(house, onChange) {
 
 /** A field that goes back to the preset's figure when it is emptied. @param {Bound} place @param {string} label @param {unknown} usual */
 function figure(place, label, usual) {
-  return new Bound(place.read, value => place.write(value ?? usual), place.path).dice(label, { placeholder: usual });
+  return place.resettingTo(usual).dice(label, { placeholder: usual });
 }
 
 /** @param {Bound} rules @param {Tree} plain */

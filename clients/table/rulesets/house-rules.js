@@ -1,12 +1,12 @@
 /** A ruleset while it is edited: a system, a game, and whatever the GM has changed. */
 
 import { Bound } from "../ui/bound.js";
-import { applyPatch, isTree, patchBetween, pathsIn, same } from "./patch.js";
+import { applyPatch, isTree, patchBetween, pathsIn, same } from "./merge-patch.js";
 
 /**
  * @import { SystemDescription } from "../../js/types.js"
  * @import { Catalog } from "../catalog.js"
- * @import { Tree } from "./patch.js"
+ * @import { Tree } from "./merge-patch.js"
  * @typedef {Omit<SystemDescription["switches"][number], "ruleset"> & { rules: Tree }} Switch With the rules as it alone makes them.
  */
 

@@ -2,14 +2,16 @@
 
 import { effectFields } from "../rulesets/conditions.js";
 import { KINDS } from "../rulesets/form.js";
-import { addButton, Bound, entryRow, helped, newEntryField } from "../ui/bound.js";
+import { addButton, entryRow, helped, newEntryField } from "../ui/bound.js";
 import { h } from "../ui/dom.js";
+import { datalist } from "../ui/forms.js";
 import { attempt } from "../ui/toast.js";
 import { phrase } from "../ui/words.js";
 import { addResource } from "./resources.js";
 import { abilityText } from "./stat-block.js";
 
 /**
+ * @import { Bound } from "../ui/bound.js"
  * @import { Child } from "../ui/dom.js"
  * @import { Row, SheetContext } from "./context.js"
  * @import { SpellSearch } from "./spell-search.js"
@@ -81,18 +83,9 @@ export function abilitiesEditor(context, sheet, spells) {
 /** The lists that the fields of `abilityFields` suggest from. @param {SheetContext} context */
 export function suggestions({ game, house }) {
   const games = game ? [game] : house.catalog.games;
-  const list = (/** @type {string} */ id, /** @type {string[]} */ names) =>
-    h(
-      "datalist",
-      { id },
-      [...new Set(names)].map(value => h("option", { value })),
-    );
   return [
-    list(
-      "save-stats",
-      games.flatMap(({ saves }) => saves),
-    ),
-    list("conditions", game?.conditions.map(({ name }) => name) ?? []),
+    datalist("save-stats", games.flatMap(({ saves }) => saves)),
+    datalist("conditions", game?.conditions.map(({ name }) => name) ?? []),
   ];
 }
 
@@ -214,7 +207,7 @@ function conditions(list, saved) {
 function uses(spent, sheet) {
   const row = (/** @type {string} */ name) => {
     const amount = spent.at(name);
-    const kept = new Bound(amount.read, value => amount.write(value ?? 1), amount.path);
+    const kept = amount.resettingTo(1);
     return entryRow(name, `the use of ${name}`, () => amount.write(undefined), kept.number(`Uses ${name}`, { min: 1 }));
   };
   const add = (/** @type {string} */ typed) => {

@@ -3,7 +3,7 @@
 import { asMonster } from "../campaign/library.js";
 import { Bound, helped, identity } from "../ui/bound.js";
 import { h } from "../ui/dom.js";
-import { form, submit } from "../ui/forms.js";
+import { datalist, form, submit } from "../ui/forms.js";
 import { attempt } from "../ui/toast.js";
 import { phrase } from "../ui/words.js";
 import { abilitiesEditor } from "./abilities.js";
@@ -97,11 +97,7 @@ export class SheetEditor {
       "form.stack.sheet",
       { key: identity(this), send: () => save(this.sheet), "aria-label": "Combatant" },
       h("div.fields", {}, basic),
-      h(
-        "datalist",
-        { id: "sides" },
-        [...new Set(sides)].map(value => h("option", { value })),
-      ),
+      datalist("sides", sides),
       h(
         "div.folds",
         {},

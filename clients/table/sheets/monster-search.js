@@ -4,7 +4,6 @@ import { Bound } from "../ui/bound.js";
 import { h } from "../ui/dom.js";
 import { form, searchField, submit } from "../ui/forms.js";
 import { Latest } from "../ui/latest.js";
-import { loading, notice } from "../ui/shell.js";
 import { attempt } from "../ui/toast.js";
 import { phrase } from "../ui/words.js";
 import { statBlock } from "./stat-block.js";
@@ -127,8 +126,8 @@ export class MonsterSearch {
   }
 
   #list() {
-    const { value, failure, pending } = this.#results;
-    if (!value) return failure ? notice([failure], "problem") : loading("Searching…");
+    const { value, pending } = this.#results;
+    if (!value) return this.#results.placeholder("Searching…");
     const heroes = this.#options.side && this.#filters.role === "monster" ? " For a ready-made hero, set Show to Heroes." : "";
     const more = () => {
       this.#limit = Math.min(this.#limit * 5, 500);
@@ -178,8 +177,8 @@ export class MonsterSearch {
 
   /** @param {Found} found */
   #details(found) {
-    const { value: sheet, failure } = this.#sheet;
-    if (!sheet) return failure ? notice([failure], "problem") : loading("Fetching the stat block…");
+    const sheet = this.#sheet.value;
+    if (!sheet) return this.#sheet.placeholder("Fetching the stat block…");
     const { side: suggestSide, add, edit } = this.#options;
     const wanted = Bound.to(this.#wanted);
     const chosen = () => {

@@ -27,7 +27,7 @@ export function resourcesEditor(sheet) {
       refill.write(undefined);
     };
     // An emptied field must not take its row away while it is typed in.
-    const kept = new Bound(amount.read, value => amount.write(value ?? 0), amount.path);
+    const kept = amount.resettingTo(0);
     return entryRow(
       name,
       phrase(name),

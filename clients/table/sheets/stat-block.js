@@ -1,6 +1,6 @@
 /** A sheet, to be read rather than edited. */
 
-import { isTree } from "../rulesets/patch.js";
+import { isTree } from "../rulesets/merge-patch.js";
 import { h } from "../ui/dom.js";
 import { counted, phrase, signed } from "../ui/words.js";
 

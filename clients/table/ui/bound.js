@@ -64,6 +64,11 @@ export class Bound {
     return new Bound(this.read, value => this.write(value ?? {}), this.path);
   }
 
+  /** The same place, for a field that goes back to a figure when it is emptied. @param {unknown} figure */
+  resettingTo(figure) {
+    return new Bound(this.read, value => this.write(value ?? figure), this.path);
+  }
+
   /** @param {string} label @param {Props} [props] */
   text(label, props) {
     return field(label, this.path, { maxlength: MAX_NAME, ...this.#typed(text => text), ...props });

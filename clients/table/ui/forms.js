@@ -109,6 +109,11 @@ export function select(label, name, options, { value: chosen, ...props } = {}) {
   return h("label.field", { key: name }, h("span", {}, label), h("select", { name, ...props }, items));
 }
 
+/** What the fields whose `list` is this id suggest. @param {string} id @param {readonly string[] | null} values */
+export function datalist(id, values) {
+  return h("datalist", { id }, [...new Set(values)].map(value => h("option", { value })));
+}
+
 /**
  * @param {Child} label
  * @param {string} name

@@ -1,6 +1,7 @@
 /** The answer to the latest of a series of requests, as when searching while the user types. */
 
 import { redraw } from "./dom.js";
+import { loading, notice } from "./shell.js";
 import { reason } from "./toast.js";
 
 /** @template T */
@@ -22,5 +23,10 @@ export class Latest {
     );
     if (number === this.#requests) Object.assign(this, outcome, { pending: false });
     redraw();
+  }
+
+  /** What to draw while there is no value: why it failed, or else a spinner. @param {string} doing */
+  placeholder(doing) {
+    return this.failure ? notice([this.failure], "problem") : loading(doing);
   }
 }
