@@ -12,7 +12,8 @@ const [library, types] = files.map((file) => {
 });
 
 /** @param {ts.Symbol} symbol */
-const isOfTheClient = (symbol) => symbol.declarations?.some((one) => /clients\/js\/\w+\.js$/.test(one.getSourceFile().fileName));
+const isOfTheClient = (symbol) =>
+  symbol.declarations?.some((one) => /clients\/js\/\w+\.js$/.test(one.getSourceFile().fileName));
 
 /** Each parameter's place, and the options that it takes. @param {readonly ts.Signature[]} signatures */
 function* parameters(signatures) {

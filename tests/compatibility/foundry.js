@@ -1,4 +1,4 @@
-/** Prints the API, hooks and settings of the Foundry module in a checkout. It runs the module's `init` to learn them. */
+/** Prints the API, hooks and settings of the Foundry module in a checkout. It runs `init` to learn them. */
 
 import { readdirSync, readFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
