@@ -12,7 +12,8 @@ from tests.support.api import Api
 from tests.support.campaigns import ANN, END, ORC, START, UNDO, damage, new_campaign
 
 FULL = 1_000_000
-_DEEDS = ["blow"] * 5 + ["open", "open", "end", "end", "reopen", "reopen", "delete", "rest", "edit"]
+_DEEDS = ["blow"] * 5 + ["open", "open", "end", "end", "reopen", "reopen", "delete", "rest", "edit", "import"]
+_MONSTERS_A_FILE = 100
 
 
 @dataclass
@@ -23,6 +24,7 @@ class CampaignEvidence:
     opened: list = field(default_factory=list)
     deleted: set = field(default_factory=set)
     hp: int = 0
+    monsters: int = 0
     fights: list = field(default_factory=list)
 
 
@@ -30,9 +32,28 @@ def every_blow_counts_once(evidence):
     assert FULL - evidence.hp == evidence.done["blow"]
 
 
+def every_import_is_there_whole(evidence):
+    assert evidence.monsters == evidence.done["import"] * _MONSTERS_A_FILE
+
+
 def every_fight_is_listed_once_and_one_at_most_is_unfinished(evidence):
     assert sorted(row["id"] for row in evidence.fights) == sorted(set(evidence.opened) - evidence.deleted)
     assert sum(row["status"] != "ended" for row in evidence.fights) <= 1
+
+
+async def every_row(api, path):
+    rows, query = [], {}
+    while True:
+        page = await api.get(path, limit=100, **query)
+        rows += page[path.rpartition("/")[2]]
+        if page["next"] is None:
+            return rows
+        query = {"cursor": page["next"]}
+
+
+def _roster(name):
+    """A file that makes one large step."""
+    return "".join(["Name,HP,Notes\n", *(f"{name} {n}x,5,{'x' * 1000}\n" for n in range(_MONSTERS_A_FILE))]).encode()
 
 
 class Campaign:
@@ -72,6 +93,7 @@ class Campaign:
                 "delete": ("DELETE", f"{self.gm.base}/encounters/{fight}", None),
                 "rest": ("POST", f"{self.gm.base}/rests", {"kind": "short_rest"}),
                 "edit": ("PATCH", f"{self.gm.base}/party/ann", {"defense": rng.randrange(20)}),
+                "import": ("POST", f"{self.gm.base}/imports?filename=a.csv", _roster(f"Rat {name} {number}")),
             }[deed]
             self._struck[fight] += deed == "blow"
             reply = await self._until_answered(rng, *request, headers)
@@ -83,10 +105,9 @@ class Campaign:
 
     async def read(self, api):
         gm = self.gm.through(api)
-        self.evidence.hp, cursor = (await gm.hp())["ann"], ""
-        while cursor is not None:
-            page = await gm.get("/encounters", cursor=cursor, limit=1000)
-            self.evidence.fights, cursor = self.evidence.fights + page["encounters"], page["next"]
+        self.evidence.hp = (await gm.hp())["ann"]
+        self.evidence.fights = await every_row(gm, "/encounters")
+        self.evidence.monsters = len(await every_row(gm, "/monsters"))
         return self.evidence
 
     async def _until_answered(self, rng, *request):

@@ -25,13 +25,14 @@ class Sent:
 class Evidence:
     """What was seen during the storm, and then read in the calm. `logs`, `streams` and `revised_at` are by role.
 
-    A state is kept as its version and its `fingerprint`.
+    A state is kept as its version and its `fingerprint`. `patches` counts those that came as a patch.
     """
 
     sent: list[Sent] = field(default_factory=list)
     streams: dict[str, list] = field(default_factory=dict)
     deliveries: list[tuple[str, dict]] = field(default_factory=list)
     served_states: list[tuple[int, int]] = field(default_factory=list)
+    patches: int = 0
     logs: dict[str, list] = field(default_factory=dict)
     revised_at: dict[str, int] = field(default_factory=dict)
     replayed_states: dict[int, int] = field(default_factory=dict)

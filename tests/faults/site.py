@@ -2,14 +2,17 @@
 
 import asyncio
 import signal
+import tempfile
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 
 from hiredis import pack_command
 
 from tests.clients.proxy import Proxy
 from tests.faults.aof import is_rewriting, last_file_in, writes_in
+from tests.faults.failover import failed_over
 from tests.support.redis import redis_for_tests
 from tests.support.service import ServiceProcess
+from tests.webhooks.receiver import until
 
 REFUSALS = {"full": ("maxmemory", 1), "short of replicas": ("min-replicas-to-write", 1)}
 
@@ -52,6 +55,10 @@ async def _start(servers):
     await asyncio.gather(*(asyncio.to_thread(server.start) for server in servers))
 
 
+def _steps_in(node):
+    return node.call("INFO", "commandstats").get("cmdstat_xadd", {}).get("calls", 0)
+
+
 class Site:
     """Clients come in by `entrances`, one for each replica. `wire` lies between the second replica and Redis."""
 
@@ -65,6 +72,7 @@ class Site:
             self.refuse_writes,
             self.freeze_redis,
             self.freeze_a_replica,
+            self.fail_over,
         ]
 
     async def kill_a_replica(self):
@@ -143,6 +151,14 @@ class Site:
     async def freeze_a_replica(self):
         with frozen(self.rng.choice(self.replicas)):
             await self._a_while()
+
+    async def fail_over(self):
+        """The wire follows the primary. The first replica is left with the old one, except in a cluster."""
+        node, address = self.rng.choice(self.redis.nodes), self.wire.target
+        async with failed_over(self.redis, node, tempfile.mkdtemp(dir=node.directory.parent)) as standby:
+            self.wire.target, before = address.with_port(standby.port), _steps_in(standby)
+            await until(lambda: _steps_in(standby) >= before + 10)
+        self.wire.target = address
 
     async def _a_while(self):
         await asyncio.sleep(self.rng.uniform(0.2, 0.8))

@@ -10,18 +10,21 @@ from dataclasses import dataclass, field
 import aiohttp
 from aiohttp.test_utils import RawTestServer
 
-from tests.faults.campaign import Campaign, CampaignEvidence
+from tests.faults.campaign import Campaign, CampaignEvidence, every_row
 from tests.faults.checks import Evidence, fingerprint
 from tests.faults.receiver import Receiver
 from tests.faults.site import site
 from tests.faults.table import CUT_OFF, PADDING, Table
 from tests.support.api import DUEL, Api, Seat
+from tests.support.campaigns import seat_at
 from tests.support.random_play import random_encounter
 from tests.support.service import ServiceProcess
 from upcount.log.connection import connect
 from upcount.log.keys import key
 
 _PATIENCE = 300
+_FIGHTS = [("count", "5e", "/late"), ("coop", "old-school", "/early"), ("plain", "5e", "/late")]
+"""Each table's system, its game and its webhook's path. The last is a fight of a campaign."""
 
 
 @dataclass
@@ -44,6 +47,8 @@ class Aftermath:
             "large steps acknowledged": sum(len(one.events) > len(PADDING) for one in sent),
             "steps in the logs": sum(len(table.steps) for table in self.tables),
             "events in the logs": sum(len(table.logs["gm"]) for table in self.tables),
+            "abilities declared": sum("ability" in event for table in self.tables for event in table.logs["gm"]),
+            "states patched": sum(table.patches for table in self.tables),
             "deliveries": sum(len(table.deliveries) for table in self.tables),
             "states compared": sum(len(table.served_states) for table in self.tables),
             "encounters created": len(self.created),
@@ -64,17 +69,19 @@ async def storm(directory, *, seed, kills):
             for entrance in place.entrances
         ]
         async with asyncio.TaskGroup() as tasks:
-            writers, followers = [], []
-            for system, path in (("count", "/late"), ("coop", "/early")):
-                gm = await Api(sessions[0]).create(random_encounter(rng, system))
-                seats = {"gm": gm, "spectator": await gm.invite("spectator")}
+            admin, writers, followers = Api(sessions[0]), [], []
+            for system, game, path in _FIGHTS:
+                gm = issuer = await admin.create(random_encounter(rng, system, game))
+                if system == _FIGHTS[-1][0]:
+                    issuer = seat_at(admin, await admin.post(f"{gm.base}/campaign", {"name": "Stormy"}))
+                seats = {role: await _seat(issuer, gm, role) for role in ("gm", "spectator")}
                 table = tables[gm.id] = Table(f"{seed} {system}", seats, sessions, calm)
                 table.see(await gm.get())
                 table.evidence.deliveries = receiver.deliveries[gm.id]
                 await gm.post("/webhooks", {"url": str(hooks.make_url(path)), "role": "gm", "after": 0})
-                followers += map(table.follow, seats)
+                followers += [*map(table.follow, seats), table.follow_views()]
                 for name in ("first", "second", "keyless"):
-                    seat = Seat(None, gm.id, (await gm.post("/tokens", {"role": "gm", "name": name}))["token"])
+                    seat = await _seat(issuer, gm, "gm", name)
                     writers.append(table.write(seat, name, keyed=name != "keyless"))
             writers.append(_create_encounters(random.Random(seed), sessions, calm, aftermath.created))
             campaign = await Campaign.make(sessions, calm)
@@ -101,6 +108,10 @@ async def storm(directory, *, seed, kills):
         await _read_afresh(directory, place.redis.url, tables, campaign, aftermath)
         aftermath.output = "".join(replica.output.read_text() for replica in place.replicas)
     return aftermath
+
+
+async def _seat(issuer, fight, role, name=None):
+    return Seat(fight.http, fight.id, (await issuer.post("/tokens", {"role": role, "name": name}))["token"])
 
 
 def _schedule(rng, place, kills):
@@ -150,6 +161,8 @@ async def _settle(table):
         table.see(await table.seats["gm"].through(Api(session)).get())
     last = table.state["version"]
     await _until(lambda: all(heard and heard[-1]["seq"] >= last for heard in evidence.streams.values()))
+    await _until(lambda: table.viewer.state and table.viewer.state["version"] >= last)
+    evidence.patches = table.viewer.patches
     await _until(lambda: any(payload["events"][-1]["seq"] >= last for _, payload in reversed(evidence.deliveries)))
 
 
@@ -160,7 +173,7 @@ async def _read_afresh(directory, redis_url, tables, campaign, aftermath):
             await redis.delete(key(id, "snapshots"))
     with ServiceProcess(directory / "reader", redis_url, webhook_allow_private=1) as reader:
         async with aiohttp.ClientSession(reader.url) as http:
-            api, cursor = Api(http), ""
+            api = Api(http)
             for table in tables.values():
                 evidence, gm = table.evidence, table.seats["gm"].through(api)
                 for version in sorted(dict(evidence.served_states)):
@@ -170,8 +183,5 @@ async def _read_afresh(directory, redis_url, tables, campaign, aftermath):
                 evidence.revised_at = {"gm": 0, "spectator": public.get("revised_at", 0)}
                 aftermath.tables.append(evidence)
             aftermath.campaign = await campaign.read(api)
-            while cursor is not None:
-                page = await api.get("/v1/encounters", cursor=cursor, limit=1000)
-                rows = (row for row in page["encounters"] if "campaign" not in row)
-                aftermath.listed += [row["id"] for row in rows if row["id"] not in tables]
-                cursor = page["next"]
+            rows = await every_row(api, "/v1/encounters")
+            aftermath.listed = [row["id"] for row in rows if "campaign" not in row and row["id"] not in tables]

@@ -4,12 +4,14 @@ import asyncio
 import itertools
 import json
 import random
+from contextlib import suppress
 
 import aiohttp
 
 from tests.faults.checks import Evidence, Sent, fingerprint
 from tests.support.api import Seat
 from tests.support.random_play import random_command
+from tests.support.views import Viewer
 from upcount.encounters.entries import timestamp
 
 CUT_OFF = (aiohttp.ClientError, TimeoutError)
@@ -26,6 +28,7 @@ class Table:
         self.seed, self.seats, self.sessions, self.calm = seed, seats, sessions, calm
         self.evidence = Evidence()
         self.acknowledged = 0
+        self.viewer = Viewer()
 
     def see(self, state):
         self.state = state
@@ -57,20 +60,33 @@ class Table:
                 self.evidence.sent.append(Sent(name, mark, fate, [], tries, reply and sent_at))
 
     async def follow(self, role):
-        rng, seat = random.Random(f"{self.seed} {role}"), self.seats[role]
         heard = self.evidence.streams[role] = []
+        async for message in self._messages(role, "state", heard):
+            if "seq" in message:
+                heard.append(message)
+            elif role == "gm":
+                self.see(message)
+
+    async def follow_views(self):
+        """As the GM's screen does, which is sent each state as a patch of the last."""
+        async for message in self._messages("gm", "view"):
+            if "tag" in message:
+                self.see(self.viewer.take(message))
+
+    async def _messages(self, role, kind, heard=None):
+        """It connects again whenever the stream is cut, and resumes after the events that were `heard`."""
+        rng, seat = random.Random(f"{self.seed} {role} {kind}"), self.seats[role]
+        headers = {"Authorization": f"Bearer {seat.token}"}
         while True:
-            headers = {"Authorization": f"Bearer {seat.token}", "Last-Event-ID": str(heard[-1]["seq"] if heard else 0)}
-            try:
-                async with rng.choice(self.sessions).get(f"{seat.base}/stream?state=true", headers=headers) as reply:
+            if heard is not None:
+                headers["Last-Event-ID"] = str(heard[-1]["seq"] if heard else 0)
+            with suppress(*CUT_OFF):
+                session, path = rng.choice(self.sessions), f"{seat.base}/stream?{kind}=true"
+                async with session.get(path, headers=headers, read_bufsize=2**20) as reply:
                     assert reply.status in (200, 503), await reply.text()
                     while reply.status == 200 and (frame := await reply.content.readuntil(b"\n\n")).endswith(b"\n\n"):
-                        if frame.startswith(b"id: "):
-                            heard.append(json.loads(frame.partition(b"data: ")[2]))
-                        elif frame.startswith(b"event: state") and role == "gm":
-                            self.see(json.loads(frame.partition(b"data: ")[2]))
-            except CUT_OFF:
-                pass
+                        if not frame.startswith(b":"):
+                            yield json.loads(frame.partition(b"data: ")[2])
             await asyncio.sleep(_PAUSE)
 
     async def _try(self, rng, seat, step, headers):

@@ -44,6 +44,10 @@ def test_the_campaign_has_the_fights_that_it_was_told_of(aftermath):
     campaign.every_fight_is_listed_once_and_one_at_most_is_unfinished(aftermath.campaign)
 
 
+def test_the_campaign_has_each_file_of_monsters_once(aftermath):
+    campaign.every_import_is_there_whole(aftermath.campaign)
+
+
 def test_no_replica_met_an_error_that_it_did_not_expect(aftermath):
     assert "Traceback" not in aftermath.output
 
@@ -54,6 +58,11 @@ def test_the_storm_reached_the_writers(aftermath):
 
 def test_the_storm_had_large_steps(aftermath):
     assert any(len(sent.events) > len(PADDING) for table in aftermath.tables for sent in table.sent)
+
+
+def test_each_table_had_abilities_and_patches(aftermath):
+    for table in aftermath.tables:
+        assert table.patches and any("ability" in event for event in table.logs["gm"])
 
 
 def _marked(evidence):
