@@ -51,12 +51,12 @@ async def replica(aiohttp_client, redis_url):
     """`await replica(rate_limit=5)` starts a service in this process, and gives its `Api` with the admin key."""
     async with AsyncExitStack() as stack:
 
-        async def start(redis_url=redis_url, **settings):
+        async def start(redis_url=redis_url, admin_key=ADMIN_KEY, **settings):
             settings = Settings(**{"rate_limit": 0, **settings})
-            service = await stack.enter_async_context(running(settings, redis_url=redis_url, admin_key=ADMIN_KEY))
+            service = await stack.enter_async_context(running(settings, redis_url=redis_url, admin_key=admin_key))
             http = await aiohttp_client(make_app(service))
             stack.push_async_callback(http.close)
-            api = Api(http)
+            api = Api(http, admin_key)
             api.url, api.service = str(http.make_url("")), http.app[SERVICE]
             return api
 

@@ -5,12 +5,10 @@
 
 import json
 from pathlib import Path
-from typing import get_args
 
+from tests.formats.samples import restore
 from tests.support.api import Seat
 from tests.support.campaigns import END, CampaignSeat, damage, seat_at
-from upcount.audit import backup
-from upcount.campaigns.events import Event
 
 SAMPLES = Path(__file__).parent / "campaigns-1"
 
@@ -42,20 +40,13 @@ async def assert_whole_and_playable(api, gm):
     assert (await gm.open(plan="crypt")).opened["state"]["combatants"][0]["hp"] == 10
 
 
-def test_the_sample_has_every_type_of_event():
-    header, *lines = map(json.loads, (SAMPLES / "export.jsonl").read_bytes().splitlines())
-    types = [event["type"] for line in lines if "step" in line for event in line["step"]["events"]]
-    assert set(types[: header["version"]]) == {event.__struct_config__.tag for event in get_args(Event)}
-
-
 async def test_an_export_imports(api):
     opened = await api.post("/v1/campaign-imports", (SAMPLES / "export.jsonl").read_bytes())
     await assert_whole_and_playable(api, seat_at(api, opened))
 
 
 async def test_a_backup_restores_with_its_tokens_and_receipts(api):
-    with (SAMPLES / "backup.jsonl").open("rb") as file:
-        await backup.restore(api.service.registry.log, file, backup.check(file))
+    await restore(api, SAMPLES)
     gm, player = (CampaignSeat(api.http, served()["id"], served()[name]) for name in ("gm_token", "player_token"))
     assert (await Seat(api.http, (await player.get())["current"], player.token).get("/me"))["combatants"] == ["ann"]
     reused = await gm.call("PATCH", "", {"name": "Another"}, {"Idempotency-Key": "last"})

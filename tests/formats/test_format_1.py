@@ -5,17 +5,15 @@ gets a folder of its own. `served.json` has the tokens, and an outline of each s
 """
 
 import json
-import shutil
-from pathlib import Path
 
 import pytest
 
+from tests.formats.samples import copy_of_data, restore
 from tests.support.api import Seat
 from tests.support.exports import SAMPLES, exported, imported, outline, sample
 from upcount import datadir
-from upcount.audit import backup
 from upcount.audit.proof import Proof, revealed_seeds
-from upcount.embedded import directory, embedded_redis, find_server
+from upcount.embedded import embedded_redis
 
 SERVED = json.loads((SAMPLES / "served.json").read_text(encoding="utf-8"))
 
@@ -58,19 +56,14 @@ def test_an_export_verifies(name):
     assert sum(stretch.rolls for stretch in proof.stretches if stretch.seed) == SERVED[name]["derived_rolls"] > 0
 
 
-async def restore(api):
-    with (SAMPLES / "backup.jsonl").open("rb") as file:
-        await backup.restore(api.service.registry.log, file, backup.check(file))
-
-
 async def test_a_backup_restores(api):
-    await restore(api)
+    await restore(api, SAMPLES)
     await assert_the_server_is_whole(api)
 
 
 async def test_a_request_from_before_the_backup_gets_its_first_answer(api):
     """Only the backup can show this: the data directory's copy of the receipt expires, as receipts do."""
-    await restore(api)
+    await restore(api, SAMPLES)
     fight, key = SERVED["count"], {"Idempotency-Key": "last"}
     gm = Seat(api.http, fight["id"], fight["gm_token"])
     answer = await gm.send({"type": "end"}, headers=key)
@@ -81,11 +74,7 @@ async def test_a_request_from_before_the_backup_gets_its_first_answer(api):
 
 
 async def test_a_data_directory_opens(replica, tmp_path):
-    data_dir = Path(shutil.copytree(SAMPLES / "data", tmp_path / "data"))
-    writer = directory.last_writer(data_dir / "redis")
-    assert str(writer) == "Redis 7.0.15"
-    if not find_server().reads(writer):  # Valkey, which reads Redis 7.0's files too, though it isn't trusted to
-        (data_dir / "redis" / "server.json").unlink()
+    data_dir = copy_of_data(SAMPLES, tmp_path)
     assert datadir.lasting_admin_key(data_dir) == "the-admin-key-of-the-sample"
     async with embedded_redis(data_dir) as url:
         await assert_the_server_is_whole(await replica(redis_url=url))
