@@ -17,7 +17,6 @@ from aiohttp import web
 from upcount import __version__, datadir, logging_setup, open_files
 from upcount.addresses import local_url, reachable_urls
 from upcount.api.app import make_app
-from upcount.api.full_disk import reporting_full_disk
 from upcount.embedded import embedded_redis
 from upcount.errors import StartupError
 from upcount.log.connection import UNREACHABLE
@@ -71,8 +70,7 @@ async def _serve(settings: Settings, listener: socket.socket) -> None:
             raise StartupError(f"Upcount can't use the Redis that it was given: {error}") from None
         except OSError as error:
             raise StartupError(f"Upcount can't use its data directory: {error}.") from None
-        app = make_app(service)
-        app.middlewares.append(reporting_full_disk(None if settings.redis_url else settings.data_dir / "redis"))
+        app = make_app(service, None if settings.redis_url else settings.data_dir / "redis")
         runner = web.AppRunner(app, access_log=None)
         await runner.setup()
         stack.push_async_callback(_drain, runner)

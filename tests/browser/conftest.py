@@ -6,7 +6,6 @@ from tests.support.api import Api, scenario
 from tests.support.browser import chromium
 from tests.support.service import ADMIN_KEY
 from upcount.api.app import make_app
-from upcount.api.full_disk import reporting_full_disk
 from upcount.service import running
 from upcount.settings import Settings
 
@@ -22,11 +21,11 @@ async def browser():
 
 @fixture
 async def api(redis_url):
-    async with running(Settings(rate_limit=0), redis_url=redis_url, admin_key=ADMIN_KEY) as service:
-        app = make_app(service)
-        app.middlewares.append(reporting_full_disk(None))
-        async with TestClient(TestServer(app)) as http:
-            yield Api(http)
+    async with (
+        running(Settings(rate_limit=0), redis_url=redis_url, admin_key=ADMIN_KEY) as service,
+        TestClient(TestServer(make_app(service))) as http,
+    ):
+        yield Api(http)
 
 
 @fixture

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Sequence
 from functools import cache, partial
+from pathlib import Path
 
 import aiohttp_cors
 from aiohttp import hdrs, web
@@ -32,9 +33,10 @@ _EXPOSED = ("ETag", "Retry-After", "Location", "Content-Disposition")
 _logger = logging.getLogger(__name__)
 
 
-def make_app(service: Service) -> web.Application:
+def make_app(service: Service, embedded_folder: Path | None = None) -> web.Application:
+    """`embedded_folder` is where the embedded Redis keeps its files, if it is the one in use."""
     app = web.Application(
-        middlewares=[_problems_and_metrics(service.metrics)],
+        middlewares=[_problems_and_metrics(service.metrics, embedded_folder)],
         client_max_size=MAX_REQUEST_BYTES + 1,
         handler_args={"auto_decompress": False},  # or it would inflate even a body that has been refused
     )
@@ -69,7 +71,7 @@ def _with_access_check(authenticator: Authenticator, route: Route) -> Handler:
     return route.handler if route.access == "anyone" else partial(authenticator.handle, route=route)
 
 
-def _problems_and_metrics(metrics: Metrics) -> Middleware:
+def _problems_and_metrics(metrics: Metrics, embedded_folder: Path | None) -> Middleware:
     """Turn any failure into problem details, and count the request."""
     histogram = cache(metrics.requests.labels)
 
@@ -81,7 +83,7 @@ def _problems_and_metrics(metrics: Metrics) -> Middleware:
         try:
             response = await handler(request)
         except Exception as error:
-            rejection = rejection_for(error)
+            rejection = rejection_for(error, embedded_folder)
             response = problem_reply(rejection, error)
             if request.writer.output_size and request.transport:  # cut a streamed reply off: it mustn't pass as whole
                 request.transport.abort()

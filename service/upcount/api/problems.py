@@ -2,12 +2,14 @@
 
 import logging
 from http import HTTPStatus
+from pathlib import Path
 
 import msgspec
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from upcount.api.rate_limit import TooFast
+from upcount.embedded import disk
 from upcount.encounters.rejection import Rejection
 from upcount.log.connection import UNREACHABLE
 from upcount.log.store import Gone
@@ -38,7 +40,7 @@ _BY_THE_RULES = 422
 _logger = logging.getLogger(__name__)
 
 
-def rejection_for(error: Exception) -> Rejection:
+def rejection_for(error: Exception, embedded_folder: Path | None) -> Rejection:
     """Always a new one: the error itself, held by a frame in its traceback, would keep the request's body in memory."""
     match error:
         case Rejection():
@@ -56,6 +58,10 @@ def rejection_for(error: Exception) -> Rejection:
         case web.RequestPayloadError() | HttpProcessingError() | ConnectionError():
             return Rejection("invalid_request", "The body was cut off, or is not encoded as its headers say.")
     if isinstance(error, UNREACHABLE):
+        # The embedded server's disk can be looked at. An outside Redis may name the cause in its refusal.
+        if "No space left on device" in str(error) or (embedded_folder and disk.is_full(embedded_folder)):
+            detail = "The service's disk is full, so nothing can be saved. Play goes on from here once it has room."
+            return Rejection("disk_full", detail)
         _logger.warning("The log can't be reached: %s", type(error).__name__)
         detail = "The log can't be reached. Try again shortly; with the same Idempotency-Key, a step applies only once."
         return Rejection("log_unavailable", detail)

@@ -16,12 +16,9 @@ from msgspec.structs import replace
 from upcount_schemas import events as e
 from upcount_schemas.events import Event
 
-WATCHED = frozenset(
-    {e.Started, e.Undone, e.Redone, e.Joined, e.Edited, e.Left, e.NoteWithdrawn, e.Renamed}
-    | {e.Declared, e.Resolved, e.Reacted, e.SaveCalled, e.Damaged, e.Healed, e.Defeated}
-)
-"""The events that `Retractions.after` reads."""
-
+_CHANGING = frozenset({e.Started, e.Undone, e.Redone, e.Joined, e.Edited, e.Left, e.NoteWithdrawn, e.Renamed})
+_TAKING_PART = frozenset({e.Declared, e.Resolved, e.Reacted, e.SaveCalled, e.Damaged, e.Healed, e.Defeated})
+_EITHER = _CHANGING | _TAKING_PART
 _APPEARANCE_FIELDS = frozenset({"hidden", "open_stats", "name"})
 
 
@@ -77,10 +74,15 @@ class Retractions(Struct, frozen=True, omit_defaults=True, dict=True):
     def _has_started(self) -> bool:
         return self.started_at is not None and self.start_undone_at is None
 
+    @property
+    def watched(self) -> frozenset[type]:
+        """The types of event that could change it. Once everyone has taken part, most events can't."""
+        return _EITHER if self.idle else _CHANGING
+
     def after(self, seq: int, event: Event) -> "Retractions":
+        if type(event) in _TAKING_PART:
+            return self._taking_part(seq, event) if self._has_started else self
         match event:
-            case e.Declared() | e.Resolved() | e.Reacted() | e.SaveCalled() | e.Damaged() | e.Healed() | e.Defeated():
-                return self._taking_part(seq, event) if self.idle and self._has_started else self
             case e.Joined() | e.Edited() if isinstance(event, e.Joined) or _APPEARANCE_FIELDS & set(event.changed):
                 visible = not event.sheet.hidden
                 appearance = _Appearance(seq, event.sheet.name, visible, visible and bool(event.sheet.open_stats))

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from upcount.encounters.retractions import WATCHED, Retractions
+from upcount.encounters.retractions import Retractions
 from upcount.log.entries import Entry
 from upcount.rules.fight import AnyFight
 from upcount_schemas.events import Continued, Created, Ended, Forked, Imported, Redone, Relinked, Renamed, Step, Undone
@@ -35,11 +35,14 @@ class LogMetadata(Struct, frozen=True):
 
     def after(self, steps: Sequence[Step], size: int | None = None) -> "LogMetadata":
         """`size` is the steps' bytes as stored, where the caller has them at hand."""
-        metadata, retractions = self, self.retractions
+        metadata, retractions, watched = self, self.retractions, self.retractions.watched
         for step in steps:
-            for seq, event in enumerate(step.events, step.step):
-                if type(event) in WATCHED:
+            seq = step.step - 1
+            for event in step.events:
+                seq += 1
+                if type(event) in watched:
                     retractions = retractions.after(seq, event)
+                    watched = retractions.watched
                 if type(event) not in _METADATA_EVENTS:
                     continue
                 match event:

@@ -178,7 +178,7 @@ class Log:
         if reply[0] == b"gone":
             raise Gone(self.kind)
         _, last, head, tag, seats, missed = reply
-        return CatchUp(_version(last), head.decode(), tag.decode(), seats, _entries(missed))
+        return CatchUp(int(last[:-2]), head.decode(), tag.decode(), seats, _entries(missed))
 
 
 def _score(shape: bytes, version: int) -> int:
@@ -194,9 +194,6 @@ def _pairs(meta: Mapping[str, bytes]) -> list[Argument]:
     return [part for field, value in meta.items() for part in (field, value)]
 
 
-def _version(entry_id: bytes) -> int:
-    return int(entry_id.removesuffix(b"-0"))
-
-
 def _entries(reply: list[Any]) -> list[Entry]:
-    return [Entry(_version(at), fields[1].decode(), fields[3]) for at, fields in reply]
+    """An entry's id is its version and `-0`."""
+    return [Entry(int(at[:-2]), fields[1].decode(), fields[3]) for at, fields in reply]
