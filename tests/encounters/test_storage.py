@@ -124,3 +124,17 @@ async def test_wrong_tokens_share_one_allowance_and_lock_nobody_out(replica):
         replies = [await Seat(api.http, gm.id, f"{path}{n}").call(method, path, NOTE) for n in range(20)]
         assert sum(reply.status == 429 for reply in replies) >= 10
     await gm.send(NOTE)
+
+
+@pytest.mark.parametrize("undos", [1, 5])
+async def test_a_replay_follows_undos_within_a_run_of_steps_and_across_runs(api, replica, redis, monkeypatch, undos):
+    monkeypatch.setattr(archive, "_RUN", 4)
+    gm = await api.create()
+    for amount in range(1, 8):
+        await gm.send({"type": "edit", "actor": "ann", "changes": {"hp": amount}})
+    for _ in range(undos):
+        await gm.send({"type": "undo"})
+    for command in (NOTE, NOTE, {"type": "redo"}, NOTE, {"type": "undo"}, NOTE, START):
+        state = (await gm.send(command))["state"]
+        await redis.delete(key(gm.id, "snapshots"))
+        assert await gm.through(await replica()).get() == state

@@ -24,6 +24,8 @@ from upcount_schemas.values import MAX_EVENTS
 
 _PAGE = 1000
 """Events read and replayed at a time; other tables are served in between."""
+_RUN = 64
+"""Steps decoded at a time. So few stay in the processor's cache, and a whole page doesn't."""
 
 _logger = logging.getLogger(__name__)
 
@@ -111,9 +113,21 @@ class Archive:
         return await self._snapshot_after(id, before, entries)
 
     async def _snapshot_after(self, id: str, before: Snapshot | None, entries: list[Entry]) -> Snapshot:
+        """A few steps are played at a time, unless an undo reaches back from one such run into another."""
+        snapshot = await self._after_run(id, before, entries[:_RUN])
+        for place in range(_RUN, len(entries), _RUN):
+            run = entries[place : place + _RUN]
+            steps = [step_in(entry) for entry in run]
+            start, kept = history.in_force(steps)
+            if start != snapshot.version:
+                return await self._after_run(id, before, entries)
+            fight = history.play_over(snapshot.fight, kept)
+            snapshot = snapshot_after(snapshot, steps, run[-1].hash, fight, _size(run))
+        return snapshot
+
+    async def _after_run(self, id: str, before: Snapshot | None, entries: list[Entry]) -> Snapshot:
         steps = [step_in(entry) for entry in entries]
-        size = sum([len(entry.step) for entry in entries])
-        return snapshot_after(before, steps, entries[-1].hash, await self._replay(id, before, steps), size)
+        return snapshot_after(before, steps, entries[-1].hash, await self._replay(id, before, steps), _size(entries))
 
     async def _replay(self, id: str, before: Snapshot | None, steps: list[Step]) -> AnyFight:
         start, kept = history.in_force(steps)
@@ -125,6 +139,10 @@ class Archive:
     async def _stored(self, id: str, version: int) -> Snapshot | None:
         stored = await self._log.snapshot(id, _shape(), version)
         return None if stored is None else Snapshot(*_decoder().decode(stored))
+
+
+def _size(entries: list[Entry]) -> int:
+    return sum([len(entry.step) for entry in entries])
 
 
 @cache
