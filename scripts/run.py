@@ -44,6 +44,8 @@ def main(arguments: list[str]) -> NoReturn:
     if arguments[0] == "bench":
         become(PYTHON, "-m", "tests.bench", *arguments[1:])
     install_browser()
+    # The tests start hundreds of processes. Where Python is told to write no bytecode, each would compile it all again.
+    succeeds(PYTHON, "-m", "compileall", "service", "schemas", "clients/python")
     become(PYTHON, "-m", "pytest", *ON_ALL_CORES, *arguments[1:])
 
 

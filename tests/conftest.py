@@ -1,5 +1,6 @@
 """Real Redis, the real service and a real browser."""
 
+import gc
 import random
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
@@ -17,6 +18,12 @@ from upcount.service import running
 from upcount.settings import Settings
 
 
+def pytest_collection_finish():
+    """As the service does once it has started: what is loaded by now will never be garbage."""
+    gc.freeze()
+    gc.set_threshold(10_000, 2, 100)
+
+
 @pytest.fixture(autouse=True)
 def same_dice(monkeypatch):
     """A service in this process gets the same run of seeds in each test, so that no test passes or fails by luck."""
@@ -27,7 +34,8 @@ def same_dice(monkeypatch):
 
 @pytest.fixture(scope="session")
 def redis_server(tmp_path_factory):
-    with redis_for_tests(tmp_path_factory.mktemp("redis")) as server:
+    """No test kills this one, so it needn't wait for the disk."""
+    with redis_for_tests(tmp_path_factory.mktemp("redis"), "--appendfsync", "no") as server:
         yield server
 
 

@@ -59,6 +59,7 @@ async def test_a_token_holds_only_so_many_streams(replica):
 
 async def test_a_quiet_stream_is_kept_alive(api, monkeypatch):
     monkeypatch.setattr(stream_route, "KEEP_ALIVE_SECONDS", 0.01)
+    monkeypatch.setattr("upcount.encounters.feeds._POLL_SECONDS", 0.05)
     async with (await api.create()).stream() as stream:
         assert [await stream.frame(), await stream.frame()] == [{"": "open"}, {"": "keep-alive"}]
 

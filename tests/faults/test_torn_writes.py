@@ -8,7 +8,6 @@ import asyncio
 import os
 import shutil
 from contextlib import asynccontextmanager
-from pathlib import Path
 
 import pytest
 import redis
@@ -42,10 +41,8 @@ return all
 
 @pytest.fixture(scope="module", autouse=True)
 def server_program():
-    """The embedded server is the tests' own, and looks for a stop signal more often than ten times a second."""
+    """The embedded server is found once, and looks for a stop signal more often than ten times a second."""
     with pytest.MonkeyPatch.context() as patch:
-        if program := os.environ.get("UPCOUNT_TEST_REDIS_SERVER"):
-            patch.setenv("PATH", str(Path(shutil.which(program)).parent), prepend=os.pathsep)
         server = find_server()
         patch.setattr("upcount.embedded.supervisor.find_server", lambda _: server)
         patch.setitem(SETTINGS, "hz", "200")

@@ -9,12 +9,11 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.random_play import GAMES, SYSTEMS, random_command, random_encounter
-from tests.support.table import Table
+from tests.support.table import Table, as_commands
 from upcount.rules import history
 from upcount.rules.dice import seeded
 from upcount.rules.play import StepRefused, play
 from upcount.rules.systems import system_of
-from upcount.shapes import convert
 from upcount_schemas.commands import Command
 
 SEEDS = range(12)
@@ -66,7 +65,7 @@ def running(system, game, seed, *, every):
 
 
 def send(fight, *commands):
-    return play(fight, convert(commands, list[Command]), step=10**6, source=seeded("aside"), draws=10**6)
+    return play(fight, as_commands(commands), step=10**6, source=seeded("aside"), draws=10**6)
 
 
 def state_of(fight):

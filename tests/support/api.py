@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
 import yaml
 
 from tests.support.service import ADMIN_KEY
@@ -34,7 +35,7 @@ class Reply(NamedTuple):
 
     @property
     def json(self):
-        return json.loads(self.body)
+        return msgspec.json.decode(self.body)
 
     @property
     def refusal(self):
@@ -122,7 +123,7 @@ class Stream:
         """The next event or state."""
         while (frame := await self.frame()) is not None:
             if "data" in frame:
-                return json.loads(frame["data"])
+                return msgspec.json.decode(frame["data"])
         return None
 
     async def until(self, seq):

@@ -1,6 +1,6 @@
 """A real, durable Redis on loopback, for tests to start, kill and start again.
 
-UPCOUNT_TEST_REDIS_SERVER names another server program. UPCOUNT_TEST_CLUSTER=1 makes `redis_for_tests` a cluster.
+The program is the first on PATH. UPCOUNT_TEST_CLUSTER=1 makes `redis_for_tests` a cluster.
 """
 
 import os
@@ -19,8 +19,8 @@ from upcount.embedded import find_server
 _SLOTS = 16384
 
 
-def redis_for_tests(directory):
-    return (ClusterProcesses if os.environ.get("UPCOUNT_TEST_CLUSTER") == "1" else RedisProcess)(directory)
+def redis_for_tests(directory, *extra_args):
+    return (ClusterProcesses if os.environ.get("UPCOUNT_TEST_CLUSTER") == "1" else RedisProcess)(directory, *extra_args)
 
 
 def free_port():
@@ -63,7 +63,7 @@ class RedisProcess:
         log = self.directory / "server.log"
         address = ["--bind", "127.0.0.1", "--port", str(self.port)]
         durable = ["--appendonly", "yes", "--appendfsync", "always", "--save", ""]
-        program = os.environ.get("UPCOUNT_TEST_REDIS_SERVER") or find_server().path
+        program = find_server().path
         with log.open("ab") as output:
             self.process = subprocess.Popen(
                 [program, *address, *durable, *self.extra_args],
@@ -106,10 +106,10 @@ class RedisProcess:
 class ClusterProcesses:
     """A Redis Cluster of three primaries, which are its `nodes`."""
 
-    def __init__(self, directory):
+    def __init__(self, directory, *extra_args):
         self._buses = [free_port() for _ in range(3)]
         self.nodes = [
-            RedisProcess(Path(directory) / f"node{n}", "--cluster-enabled", "yes", "--cluster-port", bus)
+            RedisProcess(Path(directory) / f"node{n}", "--cluster-enabled", "yes", "--cluster-port", bus, *extra_args)
             for n, bus in enumerate(self._buses)
         ]
         self.url = f"redis+cluster://127.0.0.1:{self.nodes[0].port}"

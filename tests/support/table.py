@@ -7,11 +7,16 @@ from upcount.rules import history
 from upcount.rules.dice import seeded
 from upcount.rules.play import StepRefused, create, play
 from upcount.rules.systems import system_of
-from upcount.shapes import convert
+from upcount.shapes import convert, decode
 from upcount_schemas.commands import Command
 from upcount_schemas.encounters import NewEncounter
 from upcount_schemas.events import Step
 from upcount_schemas.values import Sender
+
+
+def as_commands(dicts):
+    """Through JSON, as they are sent."""
+    return decode(msgspec.json.encode(dicts), list[Command])
 
 
 class Table:
@@ -40,7 +45,7 @@ class Table:
 
     def send(self, *commands):
         """Play one step of commands given as dicts, and return what it did."""
-        commands = convert(commands, list[Command])
+        commands = as_commands(commands)
         return self._keep(play(self.fight, commands, step=self.version + 1, source=self.source, draws=self.draws))
 
     def do(self, type, /, **fields):

@@ -1,11 +1,11 @@
 """Keeping a state up to date from views, by a reading of RFC 6902 that shares nothing with the client libraries."""
 
-import copy
+import msgspec
 
 
 def patched(state, patch):
     """It fails on any operation that the RFC calls an error."""
-    state = copy.deepcopy(state)
+    state = msgspec.json.decode(msgspec.json.encode(state))  # a copy
     for operation in patch:
         *keys, last = [key.replace("~1", "/").replace("~0", "~") for key in operation["path"].split("/")[1:]]
         parent = state
