@@ -13,7 +13,7 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.api import DUEL, START, Api
-from tests.support.random_play import GAMES, SYSTEMS, random_command, random_encounter
+from tests.support.random_play import FEW_FIGHTS, SYSTEMS, random_command, random_encounter
 from tests.support.views import Viewer
 from tests.webhooks.receiver import Receiver, until
 from upcount.api.routes import ROUTES
@@ -221,8 +221,7 @@ async def api(replica, monkeypatch):
     return await replica(webhook_allow_private=True)
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-@pytest.mark.parametrize(("seed", "game"), list(enumerate([None, *GAMES])))
+@pytest.mark.parametrize(("system", "seed", "game"), FEW_FIGHTS)
 async def test_no_byte_that_a_player_can_get_holds_a_marker(api, system, seed, game, caplog):
     caplog.set_level(logging.INFO, "upcount")
     words, events = await play_and_search(api, system, seed, turns=90, game=game)

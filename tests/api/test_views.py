@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from tests.support.api import DUEL, START
-from tests.support.random_play import GAMES, SYSTEMS, random_command, random_encounter
+from tests.support.random_play import FEW_FIGHTS, random_command, random_encounter
 from tests.support.views import Viewer
 from upcount.rules.dice import seeded
 
@@ -49,8 +49,7 @@ async def check(seat, viewer, state):
     assert view.get("undo_preview") == (await seat.get("/undo") if view["seat"]["role"] == "gm" else None)
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-@pytest.mark.parametrize(("seed", "game"), list(enumerate([None, *GAMES])))
+@pytest.mark.parametrize(("system", "seed", "game"), FEW_FIGHTS)
 async def test_a_patched_state_is_the_whole_state_for_every_seat(api, replica, monkeypatch, system, seed, game):
     monkeypatch.setattr("upcount.encounters.commands.seeded", lambda _: seeded("seed"))
     rng, elsewhere = random.Random(seed), await replica()

@@ -9,6 +9,14 @@ from tests.support.random_sheets import STATS, TYPES, combat_figures, maybe, ran
 SYSTEMS = ["count", "coop", "plain"]
 NO_GAME = "no game"
 GAMES = ["5e", "old-school", NO_GAME]
+FEW_FIGHTS = [("count", 0, None), ("plain", 1, "5e"), ("coop", 2, "old-school"), ("count", 3, NO_GAME)]
+"""A system, a seed and a game, with each system and each game in one at least. They are for tests that take seconds."""
+OTHER_FIGHTS = [
+    (system, seed, game)
+    for system in SYSTEMS
+    for seed, game in enumerate([None, *GAMES])
+    if (system, seed, game) not in FEW_FIGHTS
+]
 
 COUNT_RULESETS = [
     "incrementing",
