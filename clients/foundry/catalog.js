@@ -10,6 +10,7 @@ import { connection, service } from "./service.js";
  * @property {SystemDescription} system
  * @property {boolean} rolls Whether Upcount rolls attacks.
  * @property {string | undefined} game
+ * @property {boolean} converts Whether Upcount reads figures that belong to another system.
  * @property {number | undefined} ticks In a round, where time is counted in them.
  * @property {number} seconds In a round.
  */
@@ -30,9 +31,10 @@ export const systems = async () => (await readOnce("/v1/systems")).systems;
 /** @param {Ruleset} ruleset @param {boolean} rolls @returns {Promise<Play>} */
 export async function playBy(ruleset, rolls) {
   const system = /** @type {SystemDescription} */ ((await systems()).find(({ name }) => name === ruleset.system));
-  // The service leaves out a figure that is at its default.
-  const { ticks_per_round: ticks = 6, round_seconds: seconds = ticks } = /** @type {Record<string, any>} */ (ruleset);
-  return { system, rolls, game: ruleset.game?.name, ticks: system.unit === "tick" ? ticks : undefined, seconds };
+  // A ruleset leaves out a figure that is at its default.
+  const rules = /** @type {Record<string, any>} */ ({ ...system.defaults, ...ruleset });
+  const { game, convert_stats: converts, ticks_per_round: ticks, round_seconds: seconds = ticks } = rules;
+  return { system, rolls, game: game?.name, converts, ticks, seconds };
 }
 
 /** An encounter's first event has its whole ruleset. @param {Link} link */

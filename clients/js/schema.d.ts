@@ -6762,6 +6762,8 @@ export interface components {
         /**
          * SystemDescription
          * @description `layout` says how to draw a fight, and `unit` what its time is counted in.
+         *
+         *     `defaults` has the value of each key that one of its rulesets may leave out.
          */
         SystemDescription: {
             /** @enum {unknown} */
@@ -6775,6 +6777,7 @@ export interface components {
             commands: string[];
             fields: components["schemas"]["SheetField"][];
             switches: components["schemas"]["SwitchDescription"][];
+            defaults: Record<string, unknown>;
         };
         /** Systems */
         Systems: {

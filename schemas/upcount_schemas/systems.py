@@ -1,6 +1,6 @@
 """The initiative systems and the games, described so that a client needs no code for any one of them."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from upcount_schemas.rulesets import Ruleset
 from upcount_schemas.values import Layout, Output, SystemName, Unit
@@ -38,7 +38,10 @@ class SwitchDescription(Output, frozen=True):
 
 
 class SystemDescription(Output, frozen=True):
-    """`layout` says how to draw a fight, and `unit` what its time is counted in."""
+    """`layout` says how to draw a fight, and `unit` what its time is counted in.
+
+    `defaults` has the value of each key that one of its rulesets may leave out.
+    """
 
     name: SystemName
     label: str
@@ -48,6 +51,7 @@ class SystemDescription(Output, frozen=True):
     commands: tuple[str, ...]
     fields: tuple[SheetField, ...]
     switches: tuple[SwitchDescription, ...]
+    defaults: dict[str, Any]
 
 
 class ConditionDescription(Output, frozen=True):

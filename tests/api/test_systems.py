@@ -30,6 +30,7 @@ async def test_each_system_says_how_to_draw_it_and_what_its_sheet_holds(api):
         "plain": ["side_initiative"],
     }
     assert systems["coop"]["switches"][0]["ruleset"]["pool_ability"] == "dex"
+    assert systems["count"]["defaults"] == {"ticks_per_round": 6, "follow_up": 1, "game": None, "convert_stats": False}
     assert systems["plain"]["rulesets"] == ["plain", "plain-sides"]
     assert "wait" in systems["count"]["commands"] and "wait" not in systems["plain"]["commands"]
 

@@ -3,7 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.foundry.table import until
+from tests.foundry.table import NAMES, until
 from tests.foundry.test_time import assert_each_once, play_to
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -164,3 +164,31 @@ async def test_each_turn_starts_and_ends_once_a_round_even_after_undo(table):
     await play_to(gm, 3)
     await assert_each_once(gm, (1, 2))
     assert table.foundry.time == 20
+
+
+async def linked_by_macro(table, ruleset):
+    gm = await table.join("gm", key=True)
+    answers = {f"{await gm.run('game.world.id')}:{id}-actor": {"luck": 9, "hd": 1} for id in NAMES}
+    await gm.run("answers => game.settings.set('upcount', 'answers', answers)", answers)
+    await gm.api("link", ruleset)
+    await until(gm.leads)
+    return gm
+
+
+@pytest.mark.parametrize("system", ["dnd5e"])
+async def test_the_service_works_out_descending_armor_class_from_ascending(table):
+    gm = await linked_by_macro(table, "coop")
+    orc = await table.combatant("orc")
+    assert (orc["sheet"].get("ac"), orc["sheet"]["defense"], orc["ac"]) == (None, 13, 6)
+
+    await gm.run("game.combat.combatants.get('orc').actor.update({ 'system.attributes.ac.value': 18 })")
+    await until(lambda: table.combatant("orc", "ac"), 1)
+
+
+@pytest.mark.parametrize("system", ["dnd5e"])
+async def test_a_fight_that_converts_no_stats_asks_for_descending_armor_class(table):
+    gm = await linked_by_macro(table, {"extends": "coop", "convert_stats": False})
+    await gm.open_sheet("orc")
+    await gm.dialog.get_by_label("AC", exact=True).fill("3")
+    await gm.submit()
+    await until(lambda: table.combatant("orc", "ac"), 3)

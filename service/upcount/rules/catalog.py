@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from msgspec import inspect
+from msgspec import inspect, structs
 
 from upcount.rules.combat.descriptions import condition_does
 from upcount.rules.combat.stats import SAVE_NUMBERS
@@ -52,8 +52,9 @@ def _system(kind: type[BaseRuleset]) -> SystemDescription:
         SwitchDescription(name, rule.label, rule.help, switched(presets[0], [name]))
         for name, rule in switches_for(ruleset_for(presets[0])).items()
     )
+    defaults = {key.encode_name: key.default for key in structs.fields(kind) if not key.required}
     return SystemDescription(
-        name_of(kind), system.label, system.layout, system.unit, presets, commands, fields, switches
+        name_of(kind), system.label, system.layout, system.unit, presets, commands, fields, switches, defaults
     )
 
 
