@@ -13,7 +13,7 @@ const CAME_FROM = "upcount.came-from.";
 const CAMPAIGNS = "upcount.campaigns";
 const LAST_FIGHT = "upcount.last";
 
-export const SERVICE_URL = new URL("..", import.meta.url).href.replace(/\/$/, "");
+export const SERVICE_URL = new URL(".", location.href).href.replace(/\/$/, "");
 
 export function isAdmin() {
   return localStorage.getItem(ADMIN_KEY) !== null;

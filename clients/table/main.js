@@ -1,18 +1,10 @@
-/** Picks the page that the address names. */
+/** Shows the page that the address names. */
 
 import { signIn, takeSeat } from "./api.js";
-import { campaignPage, newCampaignPage } from "./pages/campaign.js";
-import { fightPage } from "./pages/fight.js";
-import { homePage } from "./pages/home.js";
-import { oddsPage } from "./pages/odds.js";
-import { overlayPage } from "./pages/overlay.js";
-import { replayPage } from "./pages/replay.js";
-import { reportPage } from "./pages/report.js";
-import { setupPage } from "./pages/setup.js";
-import { unfoldInvalidFields } from "./ui/bound.js";
+import { cacheTheRest, currentRoute, loadPage } from "./routes.js";
 import { closeDialog, dialogIsOpen, layers } from "./ui/dialog.js";
 import { h, mount, redraw } from "./ui/dom.js";
-import { acceptDropsAnywhere } from "./ui/forms.js";
+import { acceptDropsAnywhere, unfoldInvalidFields } from "./ui/forms.js";
 import { applyTheme } from "./ui/preferences.js";
 import { troublePage } from "./ui/shell.js";
 import { ignoreSlips, isTyping } from "./ui/input-guard.js";
@@ -26,48 +18,57 @@ import { dismiss } from "./ui/toast.js";
  * @property {(key: string) => (() => unknown) | undefined} [shortcut] What a key does outside fields and dialogs.
  */
 
-/** @type {Map<string, (id: string, query: URLSearchParams) => Page>} */
-const FIGHT_PAGES = new Map([
-  ["", fightPage],
-  ["overlay", overlayPage],
-  ["replay", replayPage],
-  ["report", reportPage],
-  ["odds", oddsPage],
-]);
+/** While a page's modules load. A loading page would flash up on an overlay. @type {Page} */
+const BLANK = { title: () => undefined, view: () => null };
 
-let page = route();
+/** Long enough for the first page to fetch what it shows. */
+const SETTLE_MS = 3000;
+
+let page = BLANK;
 let visits = 0;
 
-/** @returns {Page} */
-function route() {
+async function visit() {
+  const thisVisit = ++visits;
+  page = BLANK;
+  const route = takeSecrets();
+  const open = route.page ? await loadPage(route.page).catch(() => notLoadedPage) : noSuchPage;
+  if (thisVisit !== visits) return;
+  page = open(route);
+  redraw();
+}
+
+/** Keeps the key or token that the address holds, and takes it out of sight. Returns the route without it. */
+function takeSecrets() {
   const key = location.hash.startsWith("#/") ? null : new URLSearchParams(location.hash.slice(1)).get("key");
   if (key) {
     signIn(key);
     history.replaceState(null, "", "#/");
   }
-  const [path = "", search] = location.hash.slice(1).split("?");
-  const [, section = "", id, view = ""] = path.split("/");
-  const query = new URLSearchParams(search);
-  const open = pageOf(section, view);
-  if (section === "") return homePage();
-  if (section === "new") return setupPage();
-  if (section === "new-campaign") return newCampaignPage();
-  if (id && open) {
+  const route = currentRoute();
+  const { path, id, query } = route;
+  if (id && route.page) {
     takeSeat(id, query.get("token"));
     query.delete("token");
     history.replaceState(null, "", `#${path}?${query}`.replace(/\?$/, ""));
-    return open(id, query);
   }
+  return route;
+}
+
+/** @returns {Page} */
+function noSuchPage() {
   return {
     title: () => "No such page",
     view: () => troublePage("There is no such page", "The link may have been cut short."),
   };
 }
 
-/** @param {string} section @param {string} view @returns {((id: string, query: URLSearchParams) => Page) | undefined} */
-function pageOf(section, view) {
-  if (section === "campaign") return (id, query) => campaignPage(id, view, query);
-  return section === "fight" ? FIGHT_PAGES.get(view) : undefined;
+/** A browser doesn't ask again for a module that has failed, until the page is reloaded. @returns {Page} */
+function notLoadedPage() {
+  const again = h("button.primary", { onclick: () => location.reload() }, "Try again");
+  return {
+    title: () => undefined,
+    view: () => troublePage("This page didn't load", "The connection dropped, or Upcount has just been upgraded.", again),
+  };
 }
 
 /** @param {KeyboardEvent} event */
@@ -90,8 +91,7 @@ window.addEventListener("hashchange", () => {
   page.close?.();
   closeDialog();
   dismiss();
-  page = route();
-  visits++;
+  visit();
   window.scrollTo(0, 0);
 });
 
@@ -103,3 +103,6 @@ mount(/** @type {Element} */ (document.getElementById("page")), () => {
   document.title = [page.title(), "Upcount"].filter(Boolean).join(" · ");
   return [h("div.page", { key: visits }, page.view()), layers()];
 });
+await visit();
+// What this misses is fetched when it is needed.
+setTimeout(() => cacheTheRest().catch(() => {}), SETTLE_MS);

@@ -2,14 +2,14 @@
 
 import { newKey } from "../../js/upcount.js";
 import { abilityFields, suggestions } from "../sheets/abilities.js";
-import { AddPanel, SHEET_FILES, USUAL_FOES } from "../sheets/add-panel.js";
+import { AddPanel, USUAL_FOES } from "../sheets/add-panel.js";
 import { SheetEditor } from "../sheets/editor.js";
 import { monsterFacts } from "../sheets/monster-search.js";
 import { abilityText } from "../sheets/stat-block.js";
 import { Bound } from "../ui/bound.js";
 import { closeDialog, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { dropZone, form, searchField, submit } from "../ui/forms.js";
+import { dropZone, form, searchField, submit, SHEET_FILES } from "../ui/forms.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { Latest } from "../ui/latest.js";
 import { card, notice } from "../ui/shell.js";

@@ -5,7 +5,7 @@ import { h } from "../ui/dom.js";
 import { signed } from "../ui/words.js";
 import { chip } from "./buttons.js";
 import { ACTING, plainChip } from "./choices.js";
-import { openSheet } from "./roster.js";
+import { openSheet } from "./dialogs.js";
 
 /**
  * @import { Choice, Combatant, Command } from "../../js/types.js"

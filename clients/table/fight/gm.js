@@ -8,14 +8,11 @@ import { listed } from "../ui/words.js";
 import { aimAt } from "./aiming.js";
 import { areaSheet } from "./area.js";
 import { chip, toggle } from "./buttons.js";
-import { openCoops } from "./coops.js";
+import { openCoops, openInvites, openJoin, openKeys, openMenu } from "./dialogs.js";
 import { fightBar } from "./frame.js";
 import { gmDesk } from "./gm-desk.js";
-import { openInvites } from "./invites.js";
-import { openKeys, openMenu } from "./menu.js";
 import { nextBar, pressNext, redo, rollAll, undo } from "./next.js";
 import { logWithNotes } from "./notes.js";
-import { openJoin } from "./roster.js";
 
 /**
  * @import { Combatant } from "../../js/types.js"

@@ -2,7 +2,6 @@
 
 import { enter } from "../api.js";
 import { healthText } from "../board/parts.js";
-import { makeCampaignOf } from "../campaign/making.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { download } from "../ui/download.js";
@@ -10,9 +9,8 @@ import { field, form, submit, tick } from "../ui/forms.js";
 import { advancesByItself, switchAdvancing, switchDice, switchTheme, typesDice } from "../ui/preferences.js";
 import { attempt } from "../ui/toast.js";
 import { MOVE_ON } from "./desk.js";
-import { openInvites } from "./invites.js";
+import { makeCampaignOf, openInvites, openJoin } from "./dialogs.js";
 import { sendNext } from "./next.js";
-import { openJoin } from "./roster.js";
 import { openSettings } from "./settings.js";
 
 /**

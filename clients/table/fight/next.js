@@ -10,8 +10,7 @@ import { advancesByItself } from "../ui/preferences.js";
 import { chip } from "./buttons.js";
 import { outcome } from "./cue.js";
 import { MOVE_ON } from "./desk.js";
-import { openNextFight } from "./menu.js";
-import { openJoin } from "./roster.js";
+import { openJoin, openNextFight } from "./dialogs.js";
 
 /** @import { Desk } from "./desk.js" */
 

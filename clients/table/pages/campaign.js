@@ -1,26 +1,21 @@
 /** A campaign: its tabs for the GM, and for everyone else a screen that waits for the next fight. */
 
-import { campaignLink, forgetCampaign, isAdmin, service } from "../api.js";
+import { campaignLink, forgetCampaign } from "../api.js";
 import { betweenFights } from "../campaign/between.js";
 import { historyTab } from "../campaign/history.js";
 import { libraryTab } from "../campaign/library-tab.js";
 import { LiveCampaign } from "../campaign/live.js";
-import { enterCampaign } from "../campaign/making.js";
 import { overviewTab } from "../campaign/overview.js";
 import { planTab } from "../campaign/plan.js";
-import { campaignForm, rulesTab } from "../campaign/rules-tab.js";
-import { fetchCatalog } from "../catalog.js";
+import { rulesTab } from "../campaign/rules-tab.js";
 import { connection } from "../fight/frame.js";
 import { campaignSeats } from "../fight/invites.js";
 import { hasStatus } from "../fight/live.js";
-import { HouseRules } from "../rulesets/house-rules.js";
 import { h } from "../ui/dom.js";
-import { Latest } from "../ui/latest.js";
 import { card, loading, plainPage, themeButton, topBar, troublePage } from "../ui/shell.js";
 import { reason } from "../ui/toast.js";
 
 /**
- * @import { NewCampaign } from "../../js/types.js"
  * @import { Page } from "../main.js"
  * @typedef {object} Tab
  * @property {() => import("../ui/dom.js").Child} view
@@ -38,8 +33,8 @@ const TABS = new Map([
   ["history", { label: "History", open: historyTab }],
 ]);
 
-/** @param {string} id @param {string} view @param {URLSearchParams} query @returns {Page} */
-export function campaignPage(id, view, query) {
+/** @param {import("../routes.js").Route} route @returns {Page} */
+export default function campaignPage({ id, view, query }) {
   /** @type {Tab | undefined} */
   let tab;
   const overlay = view === "overlay";
@@ -110,23 +105,4 @@ function playersTab(campaign) {
   const seats = campaignSeats(campaign.api, () => campaign.state.party, campaign.seat);
   const advice = "Each link is good for the whole campaign, and follows the party from fight to fight.";
   return { refresh: () => seats.load(), view: () => card("section", "Links", null, h("p.muted", {}, advice), seats.view()) };
-}
-
-/** @returns {Page} */
-export function newCampaignPage() {
-  /** @type {Latest<HouseRules>} */
-  const house = new Latest();
-  house.load(async () => new HouseRules(await fetchCatalog()));
-  const settings = {};
-  const save = async (/** @type {NewCampaign} */ campaign) => enterCampaign(await service().createCampaign(campaign));
-  const view = () => {
-    if (!isAdmin()) return troublePage("Only the host makes campaigns", "Sign in with the admin key first.");
-    if (!house.value) return plainPage(house.placeholder("Fetching the rulesets…"));
-    const note = "All of this can be changed later.";
-    return plainPage(
-      h("h1", {}, "A new campaign"),
-      campaignForm(house.value, settings, { verb: "Make the campaign", note, save }),
-    );
-  };
-  return { title: () => "A new campaign", view };
 }

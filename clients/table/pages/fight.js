@@ -7,8 +7,8 @@ import { Live } from "../fight/live.js";
 import { calledOn, playerScreen } from "../fight/player.js";
 import { stayAwake } from "../ui/wake-lock.js";
 
-/** @param {string} id @returns {import("../main.js").Page} */
-export function fightPage(id) {
+/** @param {import("../routes.js").Route} route @returns {import("../main.js").Page} */
+export default function fightPage({ id }) {
   let wasLatest = false;
   let wasCalled = false;
   /** @type {Live} */

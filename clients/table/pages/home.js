@@ -16,9 +16,8 @@ import {
 } from "../api.js";
 import { enterCampaign } from "../campaign/making.js";
 import { hasStatus } from "../fight/live.js";
-import { SHEET_FILES } from "../sheets/add-panel.js";
 import { h } from "../ui/dom.js";
-import { dropZone, field, form, submit } from "../ui/forms.js";
+import { dropZone, field, form, SHEET_FILES, submit } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
 import { Latest } from "../ui/latest.js";
 import { card, loading, notice, themeButton, topBar } from "../ui/shell.js";
@@ -26,7 +25,6 @@ import { attempt, say } from "../ui/toast.js";
 import { when } from "../ui/words.js";
 import { demos } from "./demos.js";
 import { FightList } from "./fight-list.js";
-import { setUpFrom } from "./setup.js";
 
 /**
  * @import { CampaignSummary } from "../../js/types.js"
@@ -37,7 +35,7 @@ import { setUpFrom } from "./setup.js";
 const EXPORT_HEADER = /^\W*"upcount": ?"(\w+)"/;
 
 /** @returns {import("../main.js").Page} */
-export function homePage() {
+export default function homePage() {
   const fights = new FightList({
     fetchPage: query => service().request("GET", "/v1/encounters", { query, retries: 1 }),
     remove: id => service().delete(id),
@@ -64,7 +62,7 @@ export function homePage() {
     const [, kind] = EXPORT_HEADER.exec(await file.slice(0, 100).text()) ?? [];
     if (kind === "campaign") return once(async () => enterCampaign(await service().importCampaign(file)));
     if (kind || /\.(jsonl|ndjson)$/i.test(file.name)) return once(async () => enter(await service().importEncounter(file)));
-    return setUpFrom(file);
+    return once(async () => (await import("./setup.js")).setUpFrom(file));
   };
   const demoList = demos(fight => once(async () => enter(await service().create(fight))));
 
@@ -106,11 +104,12 @@ function headline() {
 
 /** The deleted ones too, which can be brought back. */
 async function allCampaigns() {
-  const found = [];
-  for (const deleted of [false, true]) {
+  const list = async (/** @type {boolean} */ deleted) => {
+    const found = [];
     for await (const campaign of service().campaigns({ deleted })) found.push(campaign);
-  }
-  return found;
+    return found;
+  };
+  return (await Promise.all([list(false), list(true)])).flat();
 }
 
 /** @param {CampaignSummary[]} all @param {() => unknown} reload */

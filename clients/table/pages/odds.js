@@ -18,8 +18,8 @@ import { counted, phrase } from "../ui/words.js";
 
 const PERCENT = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
 
-/** @param {string} id @param {URLSearchParams} query @returns {import("../main.js").Page} */
-export function oddsPage(id, query) {
+/** @param {import("../routes.js").Route} route @returns {import("../main.js").Page} */
+export default function oddsPage({ id, query }) {
   const live = new Live(id);
   const version = Number(query.get("at")) || undefined;
   /** @type {readonly Ruleset[]} */

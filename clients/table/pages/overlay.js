@@ -12,8 +12,8 @@ import { troublePage } from "../ui/shell.js";
 
 const LOG_LINES = 8;
 
-/** @param {string} id @param {URLSearchParams} query @returns {import("../main.js").Page} */
-export function overlayPage(id, query) {
+/** @param {import("../routes.js").Route} route @returns {import("../main.js").Page} */
+export default function overlayPage({ id, query }) {
   const theme = query.get("theme") === "light" ? "light" : "dark";
   forceTheme(theme);
   /** @type {Live} */

@@ -137,8 +137,8 @@ class Scrubber {
   }
 }
 
-/** @param {string} id @param {URLSearchParams} query @returns {import("../main.js").Page} */
-export function replayPage(id, query) {
+/** @param {import("../routes.js").Route} route @returns {import("../main.js").Page} */
+export default function replayPage({ id, query }) {
   const scrubber = new Scrubber(id, Number(query.get("at")) || Infinity);
   const { live } = scrubber;
   const shortcuts = new Map([

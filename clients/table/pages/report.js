@@ -44,8 +44,8 @@ const FORMATS = /** @type {const} */ ([
   ["svg", "svg", "Picture"],
 ]);
 
-/** @param {string} id @returns {import("../main.js").Page} */
-export function reportPage(id) {
+/** @param {import("../routes.js").Route} route @returns {import("../main.js").Page} */
+export default function reportPage({ id }) {
   /** @type {{ report: Report, picture: Picture } | null} */
   let loaded = null;
   let failure = "";

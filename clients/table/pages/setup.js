@@ -31,7 +31,7 @@ export function setUpFrom(file) {
 }
 
 /** @returns {import("../main.js").Page} */
-export function setupPage() {
+export default function setupPage() {
   /** @type {Setup | null} */
   let setup = null;
   let failure = "";

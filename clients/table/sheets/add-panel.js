@@ -1,6 +1,6 @@
 /** The ways to bring in combatants: search, paste, type or drop. It is the same in setup, in a fight and in a campaign. */
 
-import { dropZone } from "../ui/forms.js";
+import { dropZone, SHEET_FILES } from "../ui/forms.js";
 import { SheetEditor } from "./editor.js";
 import { MonsterSearch } from "./monster-search.js";
 import { ImportPreview } from "./preview.js";
@@ -17,7 +17,6 @@ import { ImportPreview } from "./preview.js";
  * @property {(draft: EncounterDraft) => Promise<unknown>} addFile The same, for all that was chosen of a file.
  */
 
-export const SHEET_FILES = ".csv,.tsv,.xlsx,.ods,.txt,.md,.yaml,.yml,.json,.toml";
 export const USUAL_FOES = "monsters";
 /** A file with more stat blocks than this is a collection to choose from, not a fight. */
 const LARGEST_FIGHT_FILE = 12;

@@ -231,15 +231,3 @@ export function newEntryField(label, add, props = {}) {
 export function helped(input, help, wide = false) {
   return h("div.helped", { key: input.props.key, classes: { wide } }, input, h("small.muted", {}, help));
 }
-
-/** The browser can't point at a bad field while it is folded away. */
-export function unfoldInvalidFields() {
-  const unfold = (/** @type {Event} */ { target }) => {
-    let folded = /** @type {Element} */ (target).closest("details");
-    while (folded) {
-      folded.open = true;
-      folded = folded.parentElement?.closest("details") ?? null;
-    }
-  };
-  window.addEventListener("invalid", unfold, { capture: true });
-}

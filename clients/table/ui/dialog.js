@@ -3,13 +3,15 @@
 import { h, redraw } from "./dom.js";
 import { field, form, MAX_NAME, submit } from "./forms.js";
 import { iconButton } from "./icons.js";
-import { dismiss, toast } from "./toast.js";
+import { dismiss, say, toast } from "./toast.js";
 
 /** @import { Child } from "./dom.js" */
 
 /** @type {{ key: number, title: string, body: () => Child, wide: boolean, edited?: boolean } | null} */
 let current = null;
 let opened = 0;
+/** The module of a dialog that is about to open. @type {Promise<unknown> | null} */
+let awaited = null;
 
 /**
  * @param {string} title
@@ -22,7 +24,23 @@ export function openDialog(title, body, { wide = false } = {}) {
   current = { key: ++opened, title, body, wide };
 }
 
+/**
+ * Opens a dialog whose module may not have loaded yet. It counts as open meanwhile, so keys don't act on the page.
+ * @template Module
+ * @param {Promise<Module>} importing
+ * @param {(module: Module) => unknown} open
+ */
+export async function openWhenLoaded(importing, open) {
+  awaited = importing;
+  const module = await importing.catch(() => null);
+  if (awaited !== importing) return;
+  awaited = null;
+  if (module) await open(module);
+  else say("That didn't load. The connection dropped, or Upcount has just been upgraded. Reload the page.", "problem");
+}
+
 export function closeDialog() {
+  awaited = null;
   // Closing the element, and not just removing it, hands the focus back to what opened it.
   document.querySelector("dialog")?.close();
   current = null;
@@ -30,7 +48,7 @@ export function closeDialog() {
 }
 
 export function dialogIsOpen() {
-  return current !== null;
+  return current !== null || awaited !== null;
 }
 
 /**

@@ -8,6 +8,8 @@ import { attempt, say } from "./toast.js";
 
 /** The longest name that the service takes. */
 export const MAX_NAME = 200;
+/** The extensions of the files that sheets can be read from. */
+export const SHEET_FILES = ".csv,.tsv,.xlsx,.ods,.txt,.md,.yaml,.yml,.json,.toml";
 
 /** @type {WeakSet<HTMLFormElement>} */
 const sending = new WeakSet();
@@ -202,4 +204,16 @@ export function dropZone(label, accept, take) {
     h("span", {}, label),
     h("input.unseen", { type: "file", accept, onchange }),
   );
+}
+
+/** The browser can't point at a bad field while it is folded away. */
+export function unfoldInvalidFields() {
+  const unfold = (/** @type {Event} */ { target }) => {
+    let folded = /** @type {Element} */ (target).closest("details");
+    while (folded) {
+      folded.open = true;
+      folded = folded.parentElement?.closest("details") ?? null;
+    }
+  };
+  window.addEventListener("invalid", unfold, { capture: true });
 }

@@ -7,6 +7,8 @@ import { withCode } from "./toast.js";
 
 /** @import { Child } from "./dom.js" */
 
+const ICON = new URL("../icon.svg", import.meta.url).href;
+
 /**
  * @param {Child} middle
  * @param {...Child} tools
@@ -18,7 +20,7 @@ export function topBar(middle, ...tools) {
     h(
       "a.brand",
       { href: "#/", "aria-label": "Upcount: all fights" },
-      h("img", { src: "table/icon.svg", alt: "", width: 28, height: 28 }),
+      h("img", { src: ICON, alt: "", width: 28, height: 28 }),
       !middle && h("span", {}, "Upcount"),
     ),
     h("div.top-middle", {}, middle),
