@@ -82,7 +82,7 @@ class Targeted(BaseCommand, frozen=True):
         return tuple(dict.fromkeys((self.target, *targets) if self.target else targets))
 
 
-class Landing(Rolling, frozen=True, kw_only=True):
+class LandingCommand(Rolling, frozen=True, kw_only=True):
     """A command that may land a blow, with what the table sees and the service can't.
 
     `saves` are those that were rolled elsewhere. Each of `resist` spends a legendary resistance, if it fails its save.
@@ -247,7 +247,7 @@ class RollOwedSave(Rolling, frozen=True, tag="save"):
 
 
 @request
-class CallSave(Landing, frozen=True, tag="call_save"):
+class CallSave(LandingCommand, frozen=True, tag="call_save"):
     """Have some combatants make a save, as for a trap, and take whatever it brings."""
 
     targets: Annotated[Ids, Meta(min_length=1)]
@@ -323,7 +323,7 @@ class Advance(Rolling, frozen=True, tag="advance"):
     force: bool = False
 
 
-class Resolve(Landing, frozen=True, tag="resolve"):
+class Resolve(LandingCommand, frozen=True, tag="resolve"):
     """Land a declared action, by the table's outcomes or by dice.
 
     `targets` are who is really caught by an ability with many. In rounds, `all_strikes` goes on through a routine, and
@@ -362,7 +362,7 @@ class Refocus(BaseCommand, frozen=True, tag="refocus"):
             raise ValueError("Object missing required field `target`, or `targets`")
 
 
-class React(Landing, frozen=True, tag="react"):
+class React(LandingCommand, frozen=True, tag="react"):
     """Strike at once, or use an ability that is marked as a reaction."""
 
     actor: Id

@@ -8,7 +8,8 @@ import pytest
 from msgspec.structs import replace
 
 from tests.support.api import DUEL, START, Seat
-from tests.webhooks.receiver import Receiver, until
+from tests.support.waiting import until
+from tests.webhooks.receiver import Receiver
 from upcount.encounters.entries import make_entry
 from upcount.encounters.seats import ADMIN
 from upcount.encounters.snapshot import Transition, snapshot_after

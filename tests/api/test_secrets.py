@@ -15,7 +15,8 @@ from msgspec.structs import replace
 from tests.support.api import DUEL, START, Api
 from tests.support.random_play import FEW_FIGHTS, SYSTEMS, random_command, random_encounter
 from tests.support.views import Viewer
-from tests.webhooks.receiver import Receiver, until
+from tests.support.waiting import until
+from tests.webhooks.receiver import Receiver
 from upcount.api.routes import ROUTES
 from upcount.api.routing import CAMPAIGN, ENCOUNTER
 from upcount.encounters.seats import ADMIN

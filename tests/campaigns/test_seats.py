@@ -7,7 +7,8 @@ import pytest
 
 from tests.support.api import Seat
 from tests.support.campaigns import END, GHOUL, START, CampaignSeat, damage, new_campaign
-from tests.webhooks.receiver import Receiver, caught_up, note, until
+from tests.support.waiting import until
+from tests.webhooks.receiver import Receiver, caught_up, note
 from upcount.api.routes import ROUTES
 from upcount.api.routing import CAMPAIGN
 

@@ -4,7 +4,8 @@ import pytest
 
 from tests.clients.proxy import Proxy
 from tests.clients.watch import CRYPT, START, everywhere, note
-from tests.webhooks.receiver import Receiver, until
+from tests.support.waiting import until
+from tests.webhooks.receiver import Receiver
 from upcount_client import Conflict, Forbidden, InvalidRequest, NotFound, Refused, Unauthorized, Unreachable, Upcount
 from upcount_schemas.encounters import Applied
 from upcount_schemas.events import Noted

@@ -7,8 +7,9 @@ import pytest
 from aiohttp import web
 
 from tests.clients.remote import Runtime
-from tests.clients.watch import CRYPT, START, everywhere, note, until
+from tests.clients.watch import CRYPT, START, everywhere, note
 from tests.support.service import ServiceProcess
+from tests.support.waiting import until
 from upcount_client import NotFound, Unauthorized, Unreachable
 
 SSE = {"Content-Type": "text/event-stream", "ETag": '"0"'}

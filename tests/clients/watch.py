@@ -4,6 +4,7 @@ import asyncio
 
 import pytest
 
+from tests.support.waiting import until
 from upcount_client import UpcountError
 
 CRYPT = {
@@ -22,12 +23,6 @@ everywhere = pytest.mark.parametrize("connect", ["python", "node", "chromium"], 
 
 def note(text):
     return {"type": "note", "text": text}
-
-
-async def until(condition):
-    async with asyncio.timeout(PATIENCE):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
 
 
 class Watcher:

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from redis import ResponseError
 
 from tests.support.redis import RedisProcess, free_port
-from tests.webhooks.receiver import until
+from tests.support.waiting import until
 
 _PATIENCE = 120
 

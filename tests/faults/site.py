@@ -12,7 +12,7 @@ from tests.faults.aof import is_rewriting, last_file_in, writes_in
 from tests.faults.failover import failed_over
 from tests.support.redis import redis_for_tests
 from tests.support.service import ServiceProcess
-from tests.webhooks.receiver import until
+from tests.support.waiting import until
 
 REFUSALS = {"full": ("maxmemory", 1), "short of replicas": ("min-replicas-to-write", 1)}
 

@@ -9,7 +9,7 @@ import pytest
 from tests.faults.site import REFUSALS, frozen, refusing_writes
 from tests.support.api import DUEL
 from tests.support.redis import ClusterProcesses, RedisProcess
-from tests.webhooks.receiver import until
+from tests.support.waiting import until
 
 NOTE = {"type": "note", "text": "x"}
 UNAVAILABLE = (503, "log_unavailable")

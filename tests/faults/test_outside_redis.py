@@ -6,7 +6,8 @@ from tests.clients.proxy import Proxy
 from tests.faults.site import REFUSALS, refusing_writes
 from tests.support.redis import RedisProcess
 from tests.support.service import ServiceProcess
-from tests.webhooks.receiver import Receiver, note, until
+from tests.support.waiting import until
+from tests.webhooks.receiver import Receiver, note
 
 
 @pytest.fixture

@@ -18,7 +18,8 @@ from tests.support.api import DUEL, Api
 from tests.support.campaigns import new_campaign
 from tests.support.redis import RedisProcess
 from tests.support.service import ADMIN_KEY
-from tests.webhooks.receiver import Receiver, caught_up, until
+from tests.support.waiting import until
+from tests.webhooks.receiver import Receiver, caught_up
 from upcount.api.app import make_app
 from upcount.embedded import embedded_redis, find_server
 from upcount.embedded.process import SETTINGS

@@ -1,3 +1,5 @@
+"""Each combatant's figures in a report."""
+
 from datetime import UTC, datetime, timedelta
 
 import pytest

@@ -1,3 +1,5 @@
+"""A report in each format, with names that stay text."""
+
 import csv
 import io
 from xml.etree import ElementTree

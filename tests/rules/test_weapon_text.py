@@ -1,3 +1,5 @@
+"""Reading a weapon that is written as text, and writing it back."""
+
 import pytest
 
 from upcount.rules.presets import ruleset_for

@@ -1,3 +1,5 @@
+"""Simulated odds, held against odds that are worked out exactly."""
+
 from collections import Counter
 from fractions import Fraction
 from itertools import product

@@ -1,3 +1,5 @@
+"""Simulating the rest of a fight over HTTP."""
+
 import asyncio
 
 import pytest

@@ -1,7 +1,6 @@
 """A webhook receiver on loopback, and ways to wait for it."""
 
 import asyncio
-import inspect
 import json
 import time
 from typing import NamedTuple
@@ -9,6 +8,7 @@ from typing import NamedTuple
 from aiohttp import web
 
 from tests.support.redis import free_port
+from tests.support.waiting import until
 
 
 class Received(NamedTuple):
@@ -67,12 +67,6 @@ class Receiver:
 
 async def hang(_):
     await asyncio.Future()
-
-
-async def until(condition):
-    async with asyncio.timeout(90):
-        while not (await met if inspect.isawaitable(met := condition()) else met):  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
 
 
 async def standing(gm, holds):

@@ -8,7 +8,7 @@ from standardwebhooks import Webhook
 
 from tests.support.api import DUEL, START
 from tests.support.service import ADMIN_KEY, ServiceProcess
-from tests.webhooks.receiver import until
+from tests.support.waiting import until
 from upcount_client import Upcount
 
 WRITERS, STREAMS, STEPS_EACH = 20, 50, 4

@@ -12,7 +12,8 @@ from standardwebhooks import Webhook, WebhookVerificationError
 
 from tests.support.api import DUEL, START
 from tests.support.random_play import random_command, random_encounter
-from tests.webhooks.receiver import caught_up, hang, note, standing, until
+from tests.support.waiting import until
+from tests.webhooks.receiver import caught_up, hang, note, standing
 from upcount.webhooks import retries
 from upcount.webhooks.endpoint import Endpoint
 from upcount.webhooks.poster import PostResult

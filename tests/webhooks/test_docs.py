@@ -5,7 +5,8 @@ from pathlib import Path
 
 from aiohttp import web
 
-from tests.webhooks.receiver import caught_up, note, until
+from tests.support.waiting import until
+from tests.webhooks.receiver import caught_up, note
 
 
 async def test_the_example_checks_signatures_and_drops_repeats(gm, aiohttp_server, capsys):

@@ -1,5 +1,7 @@
+"""A webhook that asks only for lost hit points."""
+
 from tests.support.api import START
-from tests.webhooks.receiver import until
+from tests.support.waiting import until
 
 
 async def test_a_bot_hears_of_lost_hit_points_by_one_filter(gm, receiver):

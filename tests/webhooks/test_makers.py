@@ -6,7 +6,8 @@ import pytest
 
 from tests.support.api import START, Seat
 from tests.support.service import ADMIN_KEY
-from tests.webhooks.receiver import caught_up, note, until
+from tests.support.waiting import until
+from tests.webhooks.receiver import caught_up, note
 from upcount.log.keys import key
 
 

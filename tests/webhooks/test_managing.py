@@ -7,7 +7,8 @@ from aiohttp import web
 from standardwebhooks import Webhook
 
 from tests.support.api import START, Seat
-from tests.webhooks.receiver import caught_up, note, standing, until
+from tests.support.waiting import until
+from tests.webhooks.receiver import caught_up, note, standing
 from upcount.webhooks import store
 
 

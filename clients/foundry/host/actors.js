@@ -1,7 +1,7 @@
 /** What the module does to combatants' actors, each in the game system's own way. */
 
 import { adapter } from "./adapters/index.js";
-import { findCombat, findCombatant, host, ID } from "./globals.js";
+import { findCombat, findCombatant, globals, ID } from "./globals.js";
 
 /** @import { Combat } from "../foundry.js" */
 
@@ -25,7 +25,7 @@ export async function applyDamage(combat, id, amount) {
   if (combatant?.actor) await adapter().applyDamage?.(combatant, amount);
 }
 
-export const deadStatus = () => host.CONFIG.specialStatusEffects.DEFEATED;
+export const deadStatus = () => globals.CONFIG.specialStatusEffects.DEFEATED;
 
 /**
  * As the tracker's skull does, set both the field and the status.
@@ -38,7 +38,7 @@ export async function setDead(combat, id, dead) {
 }
 
 /** @param {string} id */
-export const isStatus = (id) => host.CONFIG.statusEffects.some((status) => status.id === id);
+export const isStatus = (id) => globals.CONFIG.statusEffects.some((status) => status.id === id);
 
 /** @param {string} combat @param {string} id @param {string} status @param {boolean} active */
 export async function setStatus(combat, id, status, active) {
@@ -57,7 +57,7 @@ export async function setCustomStatus(combat, id, name, active) {
     name,
     img: "icons/svg/aura.svg",
     statuses: [status],
-    showIcon: host.CONST?.ACTIVE_EFFECT_SHOW_ICON?.ALWAYS,
+    showIcon: globals.CONST?.ACTIVE_EFFECT_SHOW_ICON?.ALWAYS,
   };
   if (active && !shown.length) await actor.createEmbeddedDocuments("ActiveEffect", [effect]);
   if (!active && shown.length) await actor.deleteEmbeddedDocuments("ActiveEffect", shown);
@@ -100,7 +100,7 @@ export async function useItem(combat, id, key, targets) {
       .find((one) => one.key === key);
   if (!item) return;
   if (targets.length)
-    host.canvas.tokens?.setTargets(targets.flatMap((one) => findCombatant(combat, one)?.tokenId ?? []));
+    globals.canvas.tokens?.setTargets(targets.flatMap((one) => findCombatant(combat, one)?.tokenId ?? []));
   await withoutOffer(item.use);
 }
 
@@ -116,7 +116,7 @@ export async function rollDeathSave(combat, id) {
  */
 export function onItemUse(takeOver) {
   adapter().onUse?.((actor, key, use) => {
-    const { combat } = host.game;
+    const { combat } = globals.game;
     const combatant = [...(combat?.combatants ?? [])].find((one) => actor && one.actor?.uuid === actor.uuid);
     return Boolean(!using && combat && combatant && takeOver(combat.id, combatant.id, key, () => withoutOffer(use)));
   });

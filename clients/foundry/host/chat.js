@@ -1,6 +1,6 @@
 /** Foundry's chat log. */
 
-import { host, ID } from "./globals.js";
+import { globals, ID } from "./globals.js";
 
 /** @import { Roll } from "../../js/types.js" */
 
@@ -8,16 +8,16 @@ import { host, ID } from "./globals.js";
 
 /** The text of each card that has been posted, by key. @returns {Map<string, string | undefined>} */
 export const postedCards = () =>
-  new Map(Array.from(host.game.messages, (message) => [message.getFlag(ID, "card"), message.getFlag(ID, "text")]));
+  new Map(Array.from(globals.game.messages, (message) => [message.getFlag(ID, "card"), message.getFlag(ID, "text")]));
 
 /** @param {Card[]} cards */
 export async function post(cards) {
-  await host.CONFIG.ChatMessage.documentClass.create(await Promise.all(cards.map(messageOf)));
+  await globals.CONFIG.ChatMessage.documentClass.create(await Promise.all(cards.map(messageOf)));
 }
 
 /** @param {string} key @param {Card | undefined} card With none, the posted one is deleted. */
 export async function revise(key, card) {
-  const message = [...host.game.messages].find((one) => one.getFlag(ID, "card") === key);
+  const message = [...globals.game.messages].find((one) => one.getFlag(ID, "card") === key);
   await (card ? message?.update(await messageOf(card)) : message?.delete());
 }
 
@@ -36,7 +36,7 @@ async function messageOf({ key, content, rolls }) {
  */
 export async function asFoundryRoll({ dice, faces, total }) {
   if (!faces.length || !/^([-+]?(\d*d\d+(k[hl]1)?|\d+))+$/.test(dice)) return undefined;
-  const [roll, left] = [new host.foundry.dice.Roll(dice), [...faces]];
+  const [roll, left] = [new globals.foundry.dice.Roll(dice), [...faces]];
   for (const die of roll.dice)
     die.results.push(...left.splice(0, die.number).map((result) => ({ result, active: true })));
   await roll.evaluate({ allowInteractive: false });

@@ -3,7 +3,7 @@
 import { deadStatus, isStatus } from "./actors.js";
 import { adapter } from "./adapters/index.js";
 import { asFoundryRoll } from "./chat.js";
-import { host, ID } from "./globals.js";
+import { globals, ID } from "./globals.js";
 import { STEPS } from "./hooks.js";
 
 /** @typedef {[assumption: string, holds: () => unknown]} Check */
@@ -12,14 +12,14 @@ import { STEPS } from "./hooks.js";
 const hasMethods = (owner, ...names) => names.every((name) => typeof owner?.[name] === "function");
 
 export function versions() {
-  const { version, system, modules } = host.game;
+  const { version, system, modules } = globals.game;
   const upcount = `Upcount ${modules.get(ID).version} with its ${adapter().name} adapter`;
   return `Foundry ${version}, ${system.id} ${system.version}, ${upcount}`;
 }
 
 /** The report goes to whoever reads bugs, so it is in English. @returns {Check[]} */
 export function assumptions() {
-  const { CONFIG, game } = host;
+  const { CONFIG, game } = globals;
   const [combats, actors] = [CONFIG.Combat, CONFIG.Actor].map(({ documentClass }) => documentClass.prototype);
   const turns = game.combat?.turns ?? [];
   const initiatives = turns.flatMap(({ initiative }) => initiative ?? []);
@@ -34,7 +34,7 @@ export function assumptions() {
     ["The tracker's rows name their combatants", () => !turns.length || drawn(".combatant[data-combatant-id]")],
     ["Statuses can be toggled", () => hasMethods(actors, "toggleStatusEffect")],
     ["There is a status for the dead", () => isStatus(deadStatus())],
-    ["Targets can be set", () => hasMethods(host.canvas.tokens, "setTargets")],
+    ["Targets can be set", () => hasMethods(globals.canvas.tokens, "setTargets")],
     [
       "A roll keeps the faces that it is given",
       () => asFoundryRoll({ dice: "3d100+1", faces: [7, 61, 99], total: 168 }),

@@ -1,7 +1,7 @@
 /** Foundry's combats and combatants, and the link that a combat keeps. */
 
 import { adapter } from "./adapters/index.js";
-import { findCombat, findCombatant, host, ID, quietly } from "./globals.js";
+import { findCombat, findCombatant, globals, ID, quietly } from "./globals.js";
 
 /** @import { Combat, Combatant } from "../foundry.js" */
 /** @import { Item } from "./adapters/index.js" */
@@ -38,11 +38,11 @@ import { findCombat, findCombatant, host, ID, quietly } from "./globals.js";
  * @property {() => Record<string, unknown>} defenses Fields of a sheet that matter only where Upcount rolls.
  */
 
-export const viewed = () => host.game.combat?.id;
-export const linked = () => Array.from(host.game.combats, ({ id }) => id).filter(link);
+export const viewed = () => globals.game.combat?.id;
+export const linked = () => Array.from(globals.game.combats, ({ id }) => id).filter(link);
 
 /** A scene's own name may be a secret. @param {string} combat */
-export const title = (combat) => findCombat(combat)?.scene?.navName || host.game.world.title;
+export const title = (combat) => findCombat(combat)?.scene?.navName || globals.game.world.title;
 
 /** The flag is one string, because Foundry would merge an object into the last one. @param {Combat} [combat] */
 export function linkIn(combat) {
@@ -65,7 +65,7 @@ export async function setLink(combat, next) {
 
 /** @param {string} name @param {string} combat @param {unknown[]} values */
 export const announce = (name, combat, ...values) =>
-  void host.Hooks.callAll(`${ID}.${name}`, findCombat(combat), ...values);
+  void globals.Hooks.callAll(`${ID}.${name}`, findCombat(combat), ...values);
 
 /** @param {string} combat @returns {Row[]} */
 export const rows = (combat) => Array.from(findCombat(combat)?.combatants ?? [], rowOf);
@@ -80,7 +80,7 @@ export function row(combat, id) {
 function rowOf(combatant) {
   const { id, uuid, name, hidden, isDefeated, actor, token, tokenId } = combatant;
   const system = adapter();
-  const owners = [...host.game.users].filter((one) => !one.isGM && actor?.testUserPermission(one, "OWNER"));
+  const owners = [...globals.game.users].filter((one) => !one.isGM && actor?.testUserPermission(one, "OWNER"));
   const friendly = owners.length > 0 || token?.disposition === 1;
   return {
     id,
@@ -95,8 +95,8 @@ function rowOf(combatant) {
     defeated: isDefeated,
     statuses: actor ? new Set(system.statuses(actor)) : undefined,
     owners: owners.map((owner) => owner.id),
-    targeted: [...host.game.user.targets].some((target) => target.id === tokenId),
-    read: (path) => (actor && path ? host.foundry.utils.getProperty(actor, path) : undefined),
+    targeted: [...globals.game.user.targets].some((target) => target.id === tokenId),
+    read: (path) => (actor && path ? globals.foundry.utils.getProperty(actor, path) : undefined),
     items: () => (actor ? system.items(actor) : []),
     defenses: () => (actor ? system.defenses(actor) : {}),
   };
@@ -109,7 +109,7 @@ export async function setHidden(combat, id, hidden) {
 
 /** @param {string} combat @param {{id: string, name: string, hidden: boolean, defeated: boolean, uuid: string}} row */
 export async function addRow(combat, { id, uuid, ...fields }) {
-  const source = host.foundry.utils.fromUuidSync(uuid);
+  const source = globals.foundry.utils.fromUuidSync(uuid);
   // A token's own name is used, since Upcount may have only the one that players see.
   const origin =
     source?.documentName === "Token"

@@ -5,10 +5,10 @@
 export const ID = "upcount";
 /** Options for the module's own updates: its hooks let them through, and Foundry runs no turn events. */
 export const quietly = () => ({ upcount: true, turnEvents: false });
-export const host = /** @type {Globals} */ (/** @type {unknown} */ (globalThis));
+export const globals = /** @type {Globals} */ (/** @type {unknown} */ (globalThis));
 
 /** @param {string} id */
-export const findCombat = (id) => host.game.combats.get(id);
+export const findCombat = (id) => globals.game.combats.get(id);
 /** @param {string} combat @param {string} id */
 export const findCombatant = (combat, id) => findCombat(combat)?.combatants.get(id);
 

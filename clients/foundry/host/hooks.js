@@ -3,7 +3,7 @@
 import { adapter } from "./adapters/index.js";
 import { clearCustomStatuses } from "./actors.js";
 import { linkIn } from "./combats.js";
-import { host, wrap } from "./globals.js";
+import { globals, wrap } from "./globals.js";
 import { isBeginning } from "./turns.js";
 import { user } from "./world.js";
 
@@ -12,11 +12,11 @@ import { user } from "./world.js";
 export const STEPS = { startCombat: 1, nextTurn: 1, nextRound: 1, previousTurn: -1, previousRound: -1 };
 
 /** @param {"init" | "setup" | "ready"} name @param {() => void} handler */
-export const when = (name, handler) => void host.Hooks.on(name, handler);
+export const when = (name, handler) => void globals.Hooks.on(name, handler);
 
 /** @param {(combat: string, direction: number) => Promise<void>} stepped Begin, Next or Previous was pressed here. */
 export function takeOverCombats(stepped) {
-  const { Hooks, CONFIG } = host;
+  const { Hooks, CONFIG } = globals;
   const { prototype } = CONFIG.Combat.documentClass;
   // Cancelling their updates would be too late: these methods call hooks first, and some make no update.
   for (const [method, direction] of Object.entries(STEPS)) {
@@ -55,7 +55,7 @@ export function takeOverCombats(stepped) {
 function runOncePerRound(methods) {
   const ran = new Set();
   for (const method of methods) {
-    wrap(host.CONFIG.Combatant.documentClass.prototype, method, async ({ id, parent }, original, [options]) => {
+    wrap(globals.CONFIG.Combatant.documentClass.prototype, method, async ({ id, parent }, original, [options]) => {
       const link = linkIn(parent);
       const turn = [link?.encounter, options?.round ?? parent?.round, id, method].join();
       if (link && ran.has(turn)) return undefined;
@@ -75,7 +75,7 @@ function runOncePerRound(methods) {
 
 /** @param {Watchers} watchers */
 export function watch({ changed, marked, deleted, usersChanged }) {
-  const { Hooks } = host;
+  const { Hooks } = globals;
   Hooks.on("updateCombatant", (combatant, changes, _options, sender) => {
     if ("defeated" in changes && linkIn(combatant.parent)) marked(combatant.id, !user(sender)?.gm);
   });

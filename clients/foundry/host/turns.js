@@ -6,7 +6,7 @@
  * other moves run no events. A flag keeps who has had a turn in the latest round, so none has two, even after an undo.
  */
 
-import { findCombat, host, ID, quietly } from "./globals.js";
+import { findCombat, globals, ID, quietly } from "./globals.js";
 
 /** @import { Combat } from "../foundry.js" */
 
@@ -38,7 +38,7 @@ export const isBeginning = (combat) => beginning.has(combat);
 export async function lineUp(id, encounter, lineup, seconds, onTurn) {
   const combat = findCombat(id);
   if (!combat) return;
-  const turns = new Turns(combat, encounter, host.CONFIG.time.roundTime || seconds, onTurn);
+  const turns = new Turns(combat, encounter, globals.CONFIG.time.roundTime || seconds, onTurn);
   if (lineup.round && combat.turns.length) await turns.catchUp(lineup);
   await turns.sort(lineup.order);
   await turns.place(lineup.round, lineup.current);
@@ -119,7 +119,7 @@ class Turns {
     const id = had[had.length - 1];
     const changes = { round, turn: this.ids.indexOf(id) };
     const options = { upcount: true, direction: 1, worldTime: this.timeTo(round) };
-    host.Hooks.callAll(hook, this.combat, changes, options);
+    globals.Hooks.callAll(hook, this.combat, changes, options);
     await this.withEvents(id, () => this.combat.update({ ...changes, ...this.note(round, had) }, options));
   }
 
@@ -130,13 +130,13 @@ class Turns {
   async withEvents(id, move) {
     let done = () => {};
     const ran = new Promise((resolve) => (done = () => resolve(null)));
-    host.Hooks.on("combatTurnChange", done);
+    globals.Hooks.on("combatTurnChange", done);
     try {
       await move();
       setTimeout(done, EVENTS_MS);
       await ran;
     } finally {
-      host.Hooks.off("combatTurnChange", done);
+      globals.Hooks.off("combatTurnChange", done);
     }
     this.onTurn(id);
   }

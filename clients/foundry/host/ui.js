@@ -1,21 +1,21 @@
 /** Foundry's notifications, dialogs, windows and combat tracker. */
 
-import { host, ID } from "./globals.js";
+import { globals, ID } from "./globals.js";
 
 /** @import { Combat } from "../foundry.js" */
 
 /** @param {"info" | "warn" | "error"} level @param {string} text */
-export const notify = (level, text) => void host.ui.notifications[level](host.foundry.utils.escapeHTML(text));
+export const notify = (level, text) => void globals.ui.notifications[level](globals.foundry.utils.escapeHTML(text));
 
 /** A button among the module's settings, for GMs. @param {string} key @param {object} words @param {() => void} open */
 export function registerButton(key, words, open) {
-  class Opener extends host.foundry.applications.api.ApplicationV2 {
+  class Opener extends globals.foundry.applications.api.ApplicationV2 {
     async render() {
       open();
       return this;
     }
   }
-  host.game.settings.registerMenu(ID, key, { ...words, type: Opener, restricted: true });
+  globals.game.settings.registerMenu(ID, key, { ...words, type: Opener, restricted: true });
 }
 
 /**
@@ -38,13 +38,13 @@ export async function ask(title, body, labels) {
     },
   }));
   const options = { window: { title }, position: { width: 480 }, content, buttons, rejectClose: false };
-  const answer = await host.foundry.applications.api.DialogV2.wait(options);
+  const answer = await globals.foundry.applications.api.DialogV2.wait(options);
   return answer instanceof FormData ? answer : null;
 }
 
 /** A window around an element that the caller keeps up to date. @param {string} title @param {HTMLElement} body */
 export function makeWindow(title, body) {
-  class Frame extends host.foundry.applications.api.ApplicationV2 {
+  class Frame extends globals.foundry.applications.api.ApplicationV2 {
     async _renderHTML() {
       return body;
     }
@@ -61,7 +61,7 @@ export function makeWindow(title, body) {
   return { open: () => frame.render({ force: true }) };
 }
 
-export const redraw = () => void host.ui.combat?.render();
+export const redraw = () => void globals.ui.combat?.render();
 
 /**
  * @typedef {object} Tracker The places in a drawn combat tracker that the module adds to.
@@ -74,7 +74,7 @@ export const redraw = () => void host.ui.combat?.render();
 
 /** @param {(tracker: Tracker) => void} draw Called for the sidebar and the popout, however little of it was drawn. */
 export function onTracker(draw) {
-  host.Hooks.on("renderCombatTracker", (/** @type {{viewed?: Combat}} */ app, /** @type {HTMLElement} */ root) => {
+  globals.Hooks.on("renderCombatTracker", (/** @type {{viewed?: Combat}} */ app, /** @type {HTMLElement} */ root) => {
     /** @param {string} selector @param {HTMLElement} [within] */
     const all = (selector, within = root) => /** @type {HTMLElement[]} */ ([...within.querySelectorAll(selector)]);
     const [header] = all(".combat-tracker-header");

@@ -1,7 +1,9 @@
+/** The keys under which a campaign saves its heroes, monsters and plans. */
+
 import { newKey } from "../../js/upcount.js";
 
 /**
- * A key for a hero, a monster or a plan that reads like its name.
+ * A key that reads like the name.
  * @param {string} name
  * @param {readonly (string | null | undefined)[]} [taken] Keys that it must differ from.
  */

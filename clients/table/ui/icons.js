@@ -1,3 +1,5 @@
+/** The table's icons, and buttons that show only an icon. */
+
 import { h } from "./dom.js";
 
 const STROKES = {

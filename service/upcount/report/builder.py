@@ -6,8 +6,9 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from upcount.report.record import MAX_SPANS, OF_DICE, Record
-from upcount.report.results import ResultCounter, saver_of
+from upcount.report.results import ResultCounter
 from upcount.rules.names import fold
+from upcount.rules.public_view import roller_of
 from upcount_schemas import events as e
 from upcount_schemas.events import Event, Result
 from upcount_schemas.report import Lane, Report, SpanOutcome, Swimlanes
@@ -194,7 +195,7 @@ class ReportBuilder:
         if record is None:
             return
         if isinstance(event, e.Declared | e.Resolved | e.Reacted | e.Spent | e.InitiativeRolled):
-            record.add_dice(roll for roll in event.rolls if saver_of(roll) is None)
+            record.add_dice(roll for roll in event.rolls if roller_of(roll.purpose) is None)
             if not self._sees_stats(record) or self._is_secret(record, event):
                 record.unknown.update(OF_DICE)
         match event:

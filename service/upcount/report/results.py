@@ -3,12 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from upcount.report.record import OF_DICE, Record
+from upcount.rules.public_view import roller_of
 from upcount_schemas import events as e
 from upcount_schemas.events import Event, Result
 from upcount_schemas.values import Roll
-
-_OF_A_SAVE = ("save", "save_bonus")
-"""Purposes that name who rolled, as in `save:orc`."""
 
 
 class ResultCounter:
@@ -27,7 +25,7 @@ class ResultCounter:
                     self._count_result(actor, result)
                     if result.save and (target := self._records.get(result.target)):
                         self._count_save(
-                            target, result.save, [one for one in event.rolls if saver_of(one) == target.id]
+                            target, result.save, [one for one in event.rolls if roller_of(one.purpose) == target.id]
                         )
             case e.SaveSettled() if record := self._records.get(event.actor):
                 self._count_save(record, event.result, event.rolls, low_is_good=event.save.kind == "morale")
@@ -66,9 +64,3 @@ class ResultCounter:
 
     def _sees_stats(self, record: Record) -> bool:
         return self._sees_all or bool(record.sheet.open_stats)
-
-
-def saver_of(roll: Roll) -> str | None:
-    """Whose save this roll was for, if it was for one."""
-    purpose, _, id = roll.purpose.partition(":")
-    return id if id and purpose in _OF_A_SAVE else None

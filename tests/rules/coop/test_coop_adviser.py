@@ -1,3 +1,5 @@
+"""The adviser's splits, and what it says that they cost."""
+
 import heapq
 import random
 from itertools import combinations, count

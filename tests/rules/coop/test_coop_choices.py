@@ -1,3 +1,5 @@
+"""Next and the action buttons in the coop system."""
+
 import pytest
 
 from tests.support.coop import monster, next_turn_of, player, started

@@ -1,3 +1,5 @@
+"""Spending Combat Moves."""
+
 import pytest
 
 from tests.support.coop import monster, next_turn_of, player, started

@@ -1,3 +1,5 @@
+"""The moves and combos that a pool of dice earns."""
+
 import pytest
 
 from tests.support.coop import join, monster, next_turn_of, player, started

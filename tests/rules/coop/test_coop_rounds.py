@@ -1,3 +1,5 @@
+"""The order of a coop round, and whom each player faces."""
+
 import pytest
 
 from tests.support.coop import join, monster, next_turn_of, player, started, types

@@ -1,3 +1,5 @@
+"""What the coop system reads from a sheet, and what it refuses."""
+
 import pytest
 
 from tests.support.coop import join, laid, monster, player, started, types

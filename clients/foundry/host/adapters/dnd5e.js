@@ -1,6 +1,6 @@
 /** D&D Fifth Edition. Each of an item's activities is a thing to declare. */
 
-import { host } from "../globals.js";
+import { globals } from "../globals.js";
 import { general, isPlainDice } from "./general.js";
 
 /** @import { Adapter, Item } from "./index.js" */
@@ -54,7 +54,7 @@ export const dnd5e = {
   rollDeathSave: (actor) =>
     actor.statuses.has("stable") || actor.system.attributes.death?.failure >= 3 || actor.rollDeathSave(),
   onUse(takenOver) {
-    host.Hooks.on("dnd5e.preUseActivity", (activity) => {
+    globals.Hooks.on("dnd5e.preUseActivity", (activity) => {
       // The hook is given a copy.
       const { actor } = activity;
       const use = () =>
@@ -66,7 +66,7 @@ export const dnd5e = {
     });
   },
   methods() {
-    const actors = host.CONFIG.Actor.documentClass.prototype;
+    const actors = globals.CONFIG.Actor.documentClass.prototype;
     return [
       ["Actors apply damage", actors, "applyDamage"],
       ["Actors roll death saves", actors, "rollDeathSave"],

@@ -1,6 +1,6 @@
 /** What the module needs of a game system. Its documents have no published types, so they are `any` here. */
 
-import { host } from "../globals.js";
+import { globals } from "../globals.js";
 import { dnd5e } from "./dnd5e.js";
 import { general } from "./general.js";
 import { ose } from "./ose.js";
@@ -42,4 +42,4 @@ import { pf2e } from "./pf2e.js";
 /** @type {Record<string, Adapter>} */
 const ADAPTERS = { dnd5e, ose, pf2e };
 
-export const adapter = () => ADAPTERS[host.game.system.id] ?? general;
+export const adapter = () => ADAPTERS[globals.game.system.id] ?? general;

@@ -1,6 +1,6 @@
 /** Old-School Essentials. */
 
-import { host, wrap } from "../globals.js";
+import { globals, wrap } from "../globals.js";
 import { general, isPlainDice } from "./general.js";
 
 /** @import { Adapter, Item } from "./index.js" */
@@ -50,14 +50,14 @@ export const ose = {
   onUse(takenOver) {
     for (const method of ["rollWeapon", "spendSpell"]) {
       wrap(
-        host.CONFIG.Item.documentClass.prototype,
+        globals.CONFIG.Item.documentClass.prototype,
         method,
         (item, use) => takenOver(item.actor, item.id, use) || use(),
       );
     }
   },
   methods() {
-    const [actors, items] = [host.CONFIG.Actor, host.CONFIG.Item].map(({ documentClass }) => documentClass.prototype);
+    const [actors, items] = [globals.CONFIG.Actor, globals.CONFIG.Item].map(({ documentClass }) => documentClass.prototype);
     return [
       ["Actors apply damage", actors, "applyDamage"],
       ["Items roll", items, "roll"],
@@ -83,7 +83,7 @@ function weaponOf({ type, system: { thac0, scores, config } }, item) {
   const [score, tweak] = ranged ? [scores?.dex, thac0?.mod?.missile] : [scores?.str, thac0?.mod?.melee];
   const skill = type === "character" ? (score?.mod ?? 0) + (tweak ?? 0) : 0;
   const magic = item.system.bonus ?? 0;
-  const toHitOnly = config?.ignoreBonusDamage || host.game.settings.get("ose", "ignoreAttackBonusOnDamageRoll");
+  const toHitOnly = config?.ignoreBonusDamage || globals.game.settings.get("ose", "ignoreAttackBonusOnDamageRoll");
   const added = (toHitOnly ? 0 : magic) + (ranged ? 0 : skill);
   const figures = {
     attack: { bonus: BASE_THAC0 - (thac0?.value ?? BASE_THAC0) + skill + magic, ...(ranged && { ranged }) },

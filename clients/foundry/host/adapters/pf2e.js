@@ -1,6 +1,6 @@
 /** Pathfinder Second Edition. Upcount has no degrees of success, so the game system rolls all of its items. */
 
-import { host, wrap } from "../globals.js";
+import { globals, wrap } from "../globals.js";
 import { general } from "./general.js";
 
 /** @import { Adapter, Item } from "./index.js" */
@@ -36,11 +36,11 @@ export const pf2e = {
   ],
   takesEffects: false,
   turnMethods: ["startTurn", "endTurn"],
-  hidesName: (combatant) => host.game.pf2e.settings.tokens.nameVisibility && !combatant.playersCanSeeName,
+  hidesName: (combatant) => globals.game.pf2e.settings.tokens.nameVisibility && !combatant.playersCanSeeName,
   applyDamage: ({ actor, token }, damage) => actor.applyDamage({ damage, token, final: true }),
   rollDeathSave: (actor) => actor.rollRecovery(),
   onUse(takenOver) {
-    wrap(host.game.pf2e.Check, "roll", async (_checks, use, [, { type, actor, item } = /** @type {any} */ ({})]) =>
+    wrap(globals.game.pf2e.Check, "roll", async (_checks, use, [, { type, actor, item } = /** @type {any} */ ({})]) =>
       type === "attack-roll" && item && item.type !== "spell" && takenOver(actor, item.id, use) ? null : use(),
     );
     wrap(spellcasting(), "cast", async (_entry, use, [spell]) =>
@@ -48,13 +48,13 @@ export const pf2e = {
     );
   },
   methods: () => [
-    ["Actors apply damage", host.CONFIG.Actor.documentClass.prototype, "applyDamage"],
-    ["Checks are rolled in one place", host.game.pf2e.Check, "roll"],
+    ["Actors apply damage", globals.CONFIG.Actor.documentClass.prototype, "applyDamage"],
+    ["Checks are rolled in one place", globals.game.pf2e.Check, "roll"],
     ["Spells are cast by their entry", spellcasting(), "cast"],
   ],
 };
 
-const spellcasting = () => host.CONFIG.PF2E?.Item.documentClasses.spellcastingEntry.prototype;
+const spellcasting = () => globals.CONFIG.PF2E?.Item.documentClasses.spellcastingEntry.prototype;
 
 /** @param {any} strike @returns {Item} */
 const strikeOf = ({ item, label, variants }) => ({

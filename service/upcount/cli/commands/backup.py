@@ -6,10 +6,10 @@ from typing import IO
 
 import click
 
+from upcount.cli.formatting import encounters_and_campaigns
 from upcount.cli.safe_files import TARGET, force_option, writing
 from upcount.cli.storage import opened_log, place_of, storage_options
 from upcount.cli.terminal import Failure, plain
-from upcount.cli.wording import encounters_and_campaigns
 
 
 @click.command("backup")

@@ -6,6 +6,7 @@ import click
 import msgspec
 
 from upcount.cli.connection import Connection, connected
+from upcount.cli.formatting import counted, local_time
 from upcount.cli.input_files import FILE, draft_in, game_option, ruleset_in
 from upcount.cli.links import say_keys
 from upcount.cli.monster_table import say_monsters
@@ -14,7 +15,6 @@ from upcount.cli.party_table import say_figures, say_party
 from upcount.cli.safe_files import STANDARD, force_option, output_option, writing
 from upcount.cli.state_table import say_state
 from upcount.cli.terminal import Failure, say, say_table, warn
-from upcount.cli.wording import counted, local_time
 from upcount.rules.fight import DEFAULT_PARTY
 from upcount.rules.names import fold, slug, some
 from upcount_schemas.campaigns import NewCampaign, NewFight, Plan

@@ -5,8 +5,8 @@ from typing import get_args
 import click
 
 from upcount.cli.connection import Connection, connected
+from upcount.cli.formatting import local_time
 from upcount.cli.terminal import say, say_table
-from upcount.cli.wording import local_time
 from upcount_schemas.values import Status
 
 

@@ -6,11 +6,11 @@ import click
 from msgspec.structs import replace
 
 from upcount.cli.connection import Connection, connected
+from upcount.cli.formatting import counted
 from upcount.cli.input_files import FILE, encounter_in, game_option, ruleset_option
 from upcount.cli.links import say_keys
 from upcount.cli.state_table import say_state
 from upcount.cli.terminal import Failure, say
-from upcount.cli.wording import counted
 from upcount.rules.names import has, hint
 from upcount_schemas.bestiary import GameName
 

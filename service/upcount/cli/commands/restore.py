@@ -6,10 +6,10 @@ from typing import IO
 
 import click
 
+from upcount.cli.formatting import encounters_and_campaigns
 from upcount.cli.safe_files import SOURCE, reading
 from upcount.cli.storage import opened_log, place_of, storage_options
 from upcount.cli.terminal import Failure, say
-from upcount.cli.wording import encounters_and_campaigns
 
 
 @click.command("restore")

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from upcount.cli.formatting import counted
 from upcount.cli.safe_files import SOURCE, reading
 from upcount.cli.terminal import Failure, say, warn
-from upcount.cli.wording import counted
 from upcount_schemas.events import Forked, Imported
 
 if TYPE_CHECKING:

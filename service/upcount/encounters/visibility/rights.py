@@ -23,7 +23,7 @@ from upcount_schemas.commands import (
     EndConcentration,
     FormCoop,
     Heal,
-    Landing,
+    LandingCommand,
     Note,
     Propose,
     React,
@@ -111,7 +111,7 @@ def _beyond(seat: Seat, fight: AnyFight, command: Command, dry_run: bool) -> str
         return reason
     if isinstance(command, Declare) and command.cost is not None:
         return "Only the GM can set a `cost`."
-    if isinstance(command, Landing) and command.resist:
+    if isinstance(command, LandingCommand) and command.resist:
         return "Only the GM can spend a legendary resistance."
     if (given := _given_by_the_table(command)) and fight.table_dice != "everyone":
         what = "`dice` or an outcome" if given in ("dice", "outcome", "outcomes") else f"`{given}`"

@@ -96,7 +96,8 @@ def give(fight: AnyFight, conditions: Iterable[NewCondition], source: str | None
         if immune or (takes_room and room <= 0) or _limit_reached(target, written.name, rule, repeat):
             yield ConditionSkipped(id, written.name, full=not immune)
             continue
-        room -= takes_room
+        if takes_room:
+            room -= 1
         until, turn = _end(fight, written, rounds)
         name = replaced.name if replaced else written.name
         yield ConditionAdded(id, name, until, rule.modifiers, effects, turn, repeat, source, rolls)

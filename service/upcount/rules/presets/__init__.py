@@ -50,7 +50,7 @@ def _check_entries(merged: dict[str, Any]) -> None:
 def _preset_name(written: object) -> str:
     name = spelling(written, PRESETS) if isinstance(written, str) else None
     if name is None:
-        shown = str(written)[:200]
+        shown = str(written)[:MAX_NAME]
         raise Refused("unknown_ruleset", f'There is no ruleset "{shown}".{hint(shown, PRESETS)}')
     return name
 

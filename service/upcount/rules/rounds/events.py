@@ -108,5 +108,6 @@ def _remember_contest(fight: AnyRoundsFight) -> None:
 def _drop_from_order(fight: AnyRoundsFight, id: str) -> None:
     if id in fight.order:
         place = fight.order.index(id)
-        fight.begun -= place < fight.begun
+        if place < fight.begun:
+            fight.begun -= 1
         fight.order = fight.order[:place] + fight.order[place + 1 :]
