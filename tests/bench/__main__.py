@@ -13,6 +13,7 @@ import uvloop
 from tests.bench.bestiary import bestiary
 from tests.bench.crowd import crowd
 from tests.bench.first_load import first_load
+from tests.bench.heaviest import heaviest
 from tests.bench.history import depth, replay, restart
 from tests.bench.memory import memory
 from tests.bench.rig import Rig, Scale
@@ -22,7 +23,7 @@ from tests.bench.throughput import commands
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (commands, replay, depth, restart, streams, memory, stalls, crowd, bestiary, first_load)
+    for measure in (commands, replay, depth, restart, streams, memory, stalls, crowd, bestiary, heaviest, first_load)
 }
 SCALES = {
     "full": Scale(rounds=9, seconds=2, samples=600, connections=64, events=100_000, streams=1000, live=1000),

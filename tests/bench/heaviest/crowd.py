@@ -54,6 +54,7 @@ class Crowd:
         for who, token in (("the GM's", {}), ("a player's", {"token": self.player})):
             await self.time(f"{who} state", "get_state", **token)
             await self.time(f"{who} choices", "get_choices", actor=self.heroes[0], **token)
+            await self.time(f"{who} view", "get_view", actor=self.heroes[0], in_release=False, **token)
 
     async def look_back(self):
         await self.time("a page of events", "list_events", limit=10_000, token=self.player)
@@ -140,26 +141,28 @@ async def _followed(crowd, what, commands):
     send, id = crowd.send, crowd.id
     tokens = [await crowd.token("gm"), *[await crowd.token("player", [hero]) for hero in crowd.heroes[:_PHONES]]]
     async with webhook_receiver() as (url, delivered):
-        async with send.timing("adding webhooks", in_release=crowd.in_release):
+        async with send.timing("adding webhooks"):
             hooks = [
                 await send.json("add_webhook", id, body={"url": url, "role": role})
                 for role in ["gm", "spectator"] * (send.most(MAX_WEBHOOKS) // 2)
             ]
         last = b'"version":%d,' % await crowd.version()
-        async with send.timing(f"{len(tokens)} streams opening", in_release=crowd.in_release):
+        async with send.timing(f"{len(tokens)} streams opening"):
             await asyncio.gather(
                 *await asyncio.gather(
                     *(send.follow("stream_events", id, last, token, state="true") for token in tokens)
                 )
             )
         streams = [await send.follow("stream_events", id, b'"The end"', token, state="true") for token in tokens]
-        async with send.timing(f"{what}, with streams and webhooks", in_release=crowd.in_release):
+        for token in [] if send.is_release else tokens[:3]:
+            streams.append(await send.follow("stream_events", id, b'"The end"', token, view="true"))
+        async with send.timing(f"{what}, with streams and webhooks"):
             await send.call("send_commands", id, body=commands)
             for _ in hooks:
                 await delivered.get()
             await send.call("send_commands", id, body={"type": "note", "text": "The end"})
             await asyncio.gather(*streams)
-        async with send.timing("managing webhooks", in_release=crowd.in_release):
+        async with send.timing("managing webhooks"):
             await send.call("list_webhooks", id)
             await send.call("list_deliveries", id, hooks[0]["id"])
             await send.call("redeliver", id, hooks[0]["id"], body={"after": 0})

@@ -4,7 +4,7 @@ import msgspec
 
 from tests.bench.heaviest.campaign import monster_files
 from tests.bench.heaviest.sheets import ARMED
-from upcount_schemas.bestiary import MAX_LIBRARY_MONSTERS, MAX_PAGE
+from upcount_schemas.bestiary import MAX_PAGE
 from upcount_schemas.invites import MAX_LINK
 from upcount_schemas.values import MAX_COMBATANTS, MAX_COMMANDS, MAX_ITEMS, MAX_REQUEST_BYTES, MAX_TOKENS
 
@@ -13,7 +13,7 @@ async def bodies(send):
     count = send.most(MAX_COMBATANTS)
     roster = "Name,Side,HP,Weapons\n" + "".join(f"Orc {n},orcs,9,spear\n" for n in range(count))
     await send.time("a roster", "read_draft", body=roster.encode(), filename="roster.csv")
-    (file,) = monster_files(send.most(MAX_LIBRARY_MONSTERS), 1)
+    (file,) = monster_files(count, 1)
     await send.time("a file of monsters", "read_draft", body=file, filename="monsters.json", in_release=False)
     whole = [{"name": "Orc", "side": "orcs", **ARMED}] * send.most(60)
     new = {"name": "Typed", "ruleset": "incrementing", "combatants": whole}
@@ -39,19 +39,6 @@ async def bodies(send):
         await send.time("200 long notes", "send_commands", id, body=notes)
     await send.time("a page of long notes", "list_events", id, limit=10_000)
     await send.time("an export of long notes", "export_encounter", id)
-    burning = [
-        {"type": "add_condition", "target": "orc", "name": f"burning {n}", "ongoing": "20d6"}
-        for n in range(send.most(MAX_ITEMS))
-    ]
-    if not send.is_release:
-        await send.call("send_commands", id, body=[{"type": "start"}, *burning])
-    await send.time(
-        "one command of 10,000 events",
-        "send_commands",
-        id,
-        body={"type": "advance", "to": 900, "force": True},
-        in_release=False,
-    )
 
 
 async def seats(send):

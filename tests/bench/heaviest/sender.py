@@ -13,10 +13,10 @@ from aiohttp import web
 from tests.bench import wire
 from tests.bench.rig import Table
 from tests.support.service import ADMIN_KEY
-from upcount.api.routes import ROUTES
+from upcount.api import routes
 from upcount.log.keys import ENCOUNTERS
 
-_ROUTES = {route.handler.__name__: route for route in ROUTES}
+ROUTES = {route.handler.__name__: route for route in routes.ROUTES}
 _OTHER_FIGHT = {
     "name": "Next door",
     "ruleset": "incrementing",
@@ -32,7 +32,6 @@ class Stall(NamedTuple):
 
     slowest: float
     what: str
-    in_release: bool
 
 
 class Sender:
@@ -73,11 +72,11 @@ class Sender:
         if self.is_release and not in_release:
             return None
         body = _encoded(body)
-        async with self.timing(what, in_release=in_release):
+        async with self.timing(what):
             return await self.call(route, *ids, body=body, **request)
 
     @asynccontextmanager
-    async def timing(self, what, *, in_release=True):
+    async def timing(self, what):
         """The other table plays throughout. This process must do nothing long meanwhile, or that would be counted."""
         self._timing = True
         playing = asyncio.create_task(self._play())
@@ -85,7 +84,7 @@ class Sender:
             yield
         finally:
             self._timing = False
-            self.stalls.append(Stall(await playing, what, in_release))
+            self.stalls.append(Stall(await playing, what))
 
     async def follow(self, route, id, until, token=ADMIN_KEY, **query):
         """Open a stream. The task that is returned reads it up to the end of the frame that holds `until`."""
@@ -103,7 +102,7 @@ class Sender:
         return asyncio.create_task(read())
 
     def _request(self, name, ids, body, token, query):
-        route, ids = _ROUTES[name], iter(ids)
+        route, ids = ROUTES[name], iter(ids)
         if self._timing:
             self.routes.add(name)
         path = re.sub(r"\{\w+\}", lambda _: str(next(ids)), route.path)
