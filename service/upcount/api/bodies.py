@@ -2,8 +2,9 @@
 
 import hashlib
 from codecs import BOM_UTF8
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
+from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TypeVar
 
@@ -12,9 +13,13 @@ from aiohttp import web
 
 from upcount import shapes
 from upcount.encounters.rejection import Rejection
+from upcount.encounters.worker import json_of
 from upcount_schemas.values import MAX_NAME, MAX_REQUEST_BYTES
 
 T = TypeVar("T")
+
+WRITTEN_AT_ONCE = 2**20
+"""Bytes. What is written is first copied, and other tables wait for that."""
 
 _MAX_UNANNOUNCED_BYTES = 64 * 2**20
 """A body of no stated length has to be read before it can be refused, so its limit is lower."""
@@ -80,6 +85,15 @@ def if_match(request: web.Request) -> list[str] | None:
 
 def reply(body: object, status: int = 200, headers: Mapping[str, str] | None = None) -> web.Response:
     return web.Response(body=msgspec.json.encode(body), status=status, headers=headers, content_type="application/json")
+
+
+async def computed_reply(
+    weight: int, make: Callable[[], object], status: int = 200, headers: Mapping[str, str] | None = None
+) -> web.Response:
+    """As `reply`, for a body that may be heavy to make. aiohttp sends a file a piece at a time."""
+    encoded = await json_of(weight, make)
+    body = encoded if len(encoded) <= WRITTEN_AT_ONCE else BytesIO(encoded)
+    return web.Response(body=body, status=status, headers=headers, content_type="application/json")
 
 
 def no_content() -> web.Response:

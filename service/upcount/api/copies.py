@@ -2,7 +2,6 @@
 
 from codecs import BOM_UTF8
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any, TypeVar
 
 import msgspec
@@ -11,6 +10,7 @@ from aiohttp import web
 from upcount import shapes
 from upcount.api.bodies import raw_body
 from upcount.bestiary import copy_of
+from upcount.encounters.worker import SHEET, compute, weight_of_json
 from upcount_schemas.bestiary import Monster
 from upcount_schemas.values import MAX_COMBATANTS, MAX_COMMANDS
 
@@ -20,11 +20,17 @@ T = TypeVar("T")
 async def body_with_copies(request: web.Request, shape: type[T] | Any, own: Mapping[str, Monster] | None = None) -> T:
     """As `body_of`, for an encounter or commands. The rules get whole sheets, so a log never depends on a library."""
     raw = (await raw_body(request)).removeprefix(BOM_UTF8)
-    if b'"from"' in raw:
-        with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):  # the decoding below says what is wrong
-            raw = msgspec.json.encode(_with_copies(msgspec.json.decode(raw), own))
-    body: T = shapes.decode(raw, shape)
+    if copies := raw.count(b'"from"'):
+        raw = await compute(weight_of_json(len(raw)) + SHEET * copies, _expanded, raw, own)
+    body: T = await compute(weight_of_json(len(raw)), shapes.decode, raw, shape)
     return body
+
+
+def _expanded(raw: bytes, own: Mapping[str, Monster] | None) -> bytes:
+    try:
+        return msgspec.json.encode(_with_copies(msgspec.json.decode(raw), own))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):  # decoding it as its shape says what is wrong
+        return raw
 
 
 def _with_copies(body: Any, own: Mapping[str, Monster] | None) -> Any:

@@ -2,9 +2,11 @@
 
 from collections.abc import AsyncIterator, Iterator
 from contextlib import closing, contextmanager
+from itertools import starmap
 from typing import IO
 
 import msgspec
+from msgspec.structs import replace
 
 from upcount.audit.export import whole_log
 from upcount.audit.lines import BadLine, ChainedStep, NewerFormat
@@ -13,11 +15,11 @@ from upcount.audit.timeline import Timeline
 from upcount.encounters import tokens, visibility
 from upcount.encounters.creation import Creator, NewLog, create_from
 from upcount.encounters.entries import make_entry, new_seed
-from upcount.encounters.pace import Pace
 from upcount.encounters.registry import Encounter, Registry
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.seats import ADMIN, BY_ADMIN, Seating
 from upcount.encounters.snapshot import Snapshot, Transition, snapshot_after
+from upcount.encounters.worker import each_in_worker, in_worker
 from upcount.log.entries import Entry
 from upcount.rules.checks import check_ruleset, check_sheet
 from upcount.rules.history import play_over
@@ -29,7 +31,7 @@ from upcount_schemas.state import State
 from upcount_schemas.stored import limited
 from upcount_schemas.tokens import Seat
 
-_SHEETS = limited(list[Sheet])
+_SHEET = limited(Sheet)
 _PUBLIC = Seat("", "spectator", None, ())
 
 
@@ -61,20 +63,15 @@ async def import_(registry: Registry, creator: Creator, file: IO[bytes], name: s
     timeline, pace = Timeline(), registry.archive.pace
 
     async def write(log: NewLog) -> AsyncIterator[Entry]:
-        seeds = set()
         with closing(revealed_seeds(file)) as revealed:
-            for seed in revealed:
-                seeds.add(seed)
-                await pace.keep()
+            seeds = {seed async for seed in each_in_worker(revealed)}
         with closing(Proof(seeds).check(file, timeline)) as steps:
-            for chained, transition in steps:
-                with _blaming_the_line(chained):
-                    _check_servable(transition)
-                log.last = transition.after
+            async for chained, last in each_in_worker(starmap(_checked, steps)):
+                log.last = last
                 yield chained.entry
-                await pace.keep()
         with _blaming_the_line(chained):
-            await _check_choices(log.last, pace)
+            for actor in (None, *log.last.fight.combatants):
+                await in_worker(visibility.show_choices, ADMIN, log.last, actor)
         # A fight that is over stays just as it was, unless clients would follow it to a fight that isn't here.
         if log.last.fight.status != "ended" or log.last.metadata.successor is not None:
             yield _append(log, ADMIN, Imported(_fresh_dice(log)))
@@ -117,6 +114,12 @@ def _blaming_the_line(chained: ChainedStep) -> Iterator[None]:
         raise BadLine(chained.line, "it leaves the fight in a state that can't be.", chained.step.step) from error
 
 
+def _checked(chained: ChainedStep, transition: Transition) -> tuple[ChainedStep, Snapshot]:
+    with _blaming_the_line(chained):
+        _check_servable(transition)
+    return chained, transition.after
+
+
 def _check_servable(transition: Transition) -> None:
     """Do with a step all that its readers will: serve its events and its state, and keep a snapshot."""
     fight = transition.after.fight
@@ -129,8 +132,12 @@ def _check_servable(transition: Transition) -> None:
     visibility.show_events(_PUBLIC, transition)
     visibility.show_state(_PUBLIC, "", transition.after)
     _check_invariants(visibility.show_state(ADMIN, "", transition.after))
-    msgspec.json.decode(msgspec.json.encode(fight), type=type(fight))
-    msgspec.json.decode(msgspec.json.encode([one.sheet for one in fight.combatants.values()]), type=_SHEETS)
+    msgspec.json.decode(msgspec.json.encode(replace(fight, combatants={})), type=type(fight))
+    checked = transition.before.fight.combatants if transition.before else {}
+    for id, one in fight.combatants.items():
+        if one is not checked.get(id):
+            msgspec.json.decode(msgspec.json.encode(one), type=type(one))
+            msgspec.json.decode(msgspec.json.encode(one.sheet), type=_SHEET)
 
 
 def _check_invariants(state: State) -> None:
@@ -141,9 +148,3 @@ def _check_invariants(state: State) -> None:
     for combatant in state.combatants if state.status == "running" else ():
         if not (combatant.defeated or combatant.monster) and combatant.ready_at is combatant.initiative is None:
             raise ValueError("someone has no place in the running fight")
-
-
-async def _check_choices(last: Snapshot, pace: Pace) -> None:
-    for actor in (None, *last.fight.combatants):
-        visibility.show_choices(ADMIN, last, actor)
-        await pace.keep()

@@ -24,6 +24,7 @@ from upcount.encounters.entries import check_room
 from upcount.encounters.registry import Encounter
 from upcount.encounters.rejection import Rejection, telling_refusals
 from upcount.encounters.seats import BY_ADMIN, Grant, Seating, digest
+from upcount.encounters.worker import in_worker
 from upcount.log.entries import Entry
 from upcount.log.store import Gone
 from upcount.rules.fight import AnyFight
@@ -49,7 +50,7 @@ async def preview(campaigns: Campaigns, campaign: Campaign, wanted: NewFight) ->
     """The fight that would be opened against the party as it stands. Nothing is stored."""
     data = campaign.now
     standing = await party.as_it_stands(campaigns, campaign, data)
-    return trial_fight(data, lineup_for(data, standing.heroes, wanted))
+    return await in_worker(lambda: trial_fight(data, lineup_for(data, standing.heroes, wanted)))
 
 
 async def open_fight(
@@ -106,7 +107,7 @@ async def reinforce(
             raise Rejection("wrong_status", "The fight has ended. The GM can undo that to reopen it.")
         if wanted.party:
             await party.settle_finished(campaigns, campaign, step, but=id)
-        joining = _joining(step.data, record, encounter.now.fight, wanted)
+        joining = await in_worker(_joining, step.data, record, encounter.now.fight, wanted)
         await commands.send(registry, id, caller, joining, commands.SendOptions(dry_run=True))
         if late := tuple(key for key in dict.fromkeys(wanted.party) if key not in record.heroes):
             step.add(HeroesJoined(id, late))
@@ -157,7 +158,7 @@ async def _open(
 
     async def decide(step: PendingStep) -> str:
         await party.settle_finished(campaigns, campaign, step)
-        opening = prepare(step)
+        opening = await in_worker(prepare, step)
         _check_limits(step.data)
         id = digest(f"{creator.request_id} {creator.fingerprint} {step.before.head}")[:ID_LENGTH]
         attempts[id] = step.before.head

@@ -17,6 +17,7 @@ from upcount.campaigns.state import CampaignData
 from upcount.campaigns.steps import ChangeRequest, Committed, PendingStep, check_limits, commit
 from upcount.encounters.directory import matches
 from upcount.encounters.rejection import Rejection
+from upcount.encounters.worker import in_worker
 from upcount.rules.names import fold, hint, slug
 from upcount_schemas.abilities import Ability
 from upcount_schemas.bestiary import Monster
@@ -94,7 +95,7 @@ async def monster_index(campaign: Campaign) -> bestiary.MonsterIndex:
     revision = data.monsters_revision, len(data.sections["monsters"])
     source, index = campaign.derived.get("monsters", (None, None))
     if source != revision:
-        index = await asyncio.to_thread(lambda: bestiary.MonsterIndex(dict(OwnMonsters(data))))
+        index = await in_worker(lambda: bestiary.MonsterIndex(dict(OwnMonsters(data))))
         campaign.derived["monsters"] = revision, index
     assert isinstance(index, bestiary.MonsterIndex)
     return index
@@ -109,7 +110,7 @@ async def add_monsters(
     warnings: Sequence[str],
 ) -> Committed:
     """A large file takes several steps. No monster is added twice, so an import that is cut short can be sent again."""
-    names = await asyncio.to_thread(lambda: {msgspec.json.encode(one): one.name for one in monsters})
+    names = await in_worker(lambda: {msgspec.json.encode(one): one.name for one in monsters})
     present = set(campaign.now.sections["monsters"].values())
     missing = [value for value in names if value not in present]
     check_limits(campaign.now, "monsters", len(missing), sum(map(len, missing)))

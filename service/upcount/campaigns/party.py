@@ -26,7 +26,8 @@ from upcount.campaigns.steps import PendingStep
 from upcount.encounters.registry import Encounter, Registry
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.seats import ADMIN
-from upcount.encounters.snapshot import Snapshot, step_in
+from upcount.encounters.snapshot import Snapshot, steps_in
+from upcount.encounters.worker import compute, weight_of, weight_of_json
 from upcount.log.store import Gone, seats_fields
 from upcount.report.reading import report_of
 from upcount.rules import history
@@ -49,8 +50,12 @@ def as_recorded(data: CampaignData) -> Party:
     return Party({key: decode_hero(hero) for key, hero in data.party.items()}, [])
 
 
+def weight_of_party(data: CampaignData) -> int:
+    return weight_of_json(sum(map(len, data.party.values())))
+
+
 async def as_it_stands(campaigns: Campaigns, campaign: Campaign, data: CampaignData) -> Party:
-    party = as_recorded(data)
+    party = await compute(weight_of_party(data), as_recorded, data)
     records = [data.fights[id] for id in data.unsettled]
     encounters = await asyncio.gather(*(find_encounter(campaigns.encounters, record.id) for record in records))
     for record, encounter in zip(records, encounters, strict=True):
@@ -183,9 +188,14 @@ async def _fence(registry: Registry, id: str, close: bool) -> Snapshot | None:
 async def _heroes_in(
     campaigns: Campaigns, campaign: Campaign, data: CampaignData, record: FightRecord, now: Snapshot
 ) -> dict[str, HeroRecord]:
-    found = heroes.records_in(now.fight, record.heroes)
+    weight = weight_of(now.fight) + weight_of_party(data)
+    found = await compute(weight, heroes.records_in, now.fight, record.heroes)
     if departed := frozenset(key for key in record.heroes if key not in found and key in now.fight.departed):
         found |= await _as_they_left(campaigns, campaign, record.id, now, departed)
+    return await compute(weight, _between_fights, data, record, found)
+
+
+def _between_fights(data: CampaignData, record: FightRecord, found: dict[str, HeroRecord]) -> dict[str, HeroRecord]:
     kept = {}
     for key, hero in found.items():
         was = decode_hero(data.party[key]).sheet
@@ -202,7 +212,8 @@ async def _as_they_left(
     source, known = campaign.derived.get("departed", (None, {}))
     if source == (now.head, keys):
         return dict(known)
-    steps = [step_in(entry) async for entry in campaigns.encounters.archive.entries(id, until=now.version)]
+    entries = campaigns.encounters.archive.entries(id, until=now.version)
+    steps = await steps_in([entry async for entry in entries])
     if not steps or not isinstance(created := steps[0].events[0], Created):
         return {}
     fight, found = history.begin(created), dict[str, HeroRecord]()

@@ -6,18 +6,20 @@ import logging
 from collections.abc import AsyncIterator
 from functools import cache, reduce
 from operator import or_
-from typing import Any
+from typing import Any, get_args
 
 import msgspec
+from msgspec import Raw
+from msgspec.structs import fields
 
 from upcount import __version__
 from upcount.encounters.pace import Pace
-from upcount.encounters.snapshot import LogMetadata, Snapshot, Transition, snapshot_after, step_in
+from upcount.encounters.snapshot import LogMetadata, Snapshot, Transition, json_lines, size_of, snapshot_after, steps_in
+from upcount.encounters.worker import compute, weight_of, weight_of_json
 from upcount.log.connection import UNREACHABLE
 from upcount.log.entries import Entry
 from upcount.log.store import Gone, Log
 from upcount.rules import history
-from upcount.rules.fight import AnyFight
 from upcount.rules.systems import SYSTEMS
 from upcount_schemas.events import Step
 from upcount_schemas.values import MAX_EVENTS
@@ -70,10 +72,7 @@ class Archive:
         while entries := await self._page(id, after, until):
             for entry in entries:
                 await self.pace.keep()
-                step = step_in(entry)
-                if before is None and step.step > 1:
-                    before = await self.at(id, step.step - 1)
-                transition = await self.transition(id, before, step, entry.hash)
+                transition = await self.transition(id, before, entry)
                 yield transition
                 before, after = transition.after, entry.version
 
@@ -86,8 +85,12 @@ class Archive:
                 yield entry
             after = entries[-1].version
 
-    async def transition(self, id: str, before: Snapshot | None, step: Step, head: str) -> Transition:
-        return Transition(before, step, snapshot_after(before, [step], head, await self._replay(id, before, [step])))
+    async def transition(self, id: str, before: Snapshot | None, entry: Entry) -> Transition:
+        """`before` is rebuilt if it isn't given."""
+        (step,) = steps = await steps_in([entry])
+        if before is None and step.step > 1:
+            before = await self.at(id, step.step - 1)
+        return Transition(before, step, await self._replay(id, before, [entry], steps))
 
     async def keep(self, id: str, earlier: Snapshot | None, snapshot: Snapshot | None) -> None:
         """Store a snapshot if enough has happened. Larger fights get fewer, so they never outweigh the log."""
@@ -96,8 +99,9 @@ class Archive:
         every = 100 * (1 + len(snapshot.fight.combatants) // 25)
         if snapshot.version // every == (earlier.version if earlier else 0) // every:
             return
+        encoded = await compute(weight_of(snapshot.fight), _encode, snapshot)
         try:
-            await self._log.keep_snapshot(id, _shape(), snapshot.version, snapshot.head, msgspec.json.encode(snapshot))
+            await self._log.keep_snapshot(id, _shape(), snapshot.version, snapshot.head, encoded)
         except UNREACHABLE as error:
             _logger.warning("A snapshot was not stored: %s", error, extra={"encounter": id})
 
@@ -114,35 +118,51 @@ class Archive:
 
     async def _snapshot_after(self, id: str, before: Snapshot | None, entries: list[Entry]) -> Snapshot:
         """A few steps are played at a time, unless an undo reaches back from one such run into another."""
-        snapshot = await self._after_run(id, before, entries[:_RUN])
+        run = entries[:_RUN]
+        snapshot = await self._replay(id, before, run, await steps_in(run))
         for place in range(_RUN, len(entries), _RUN):
+            await self.pace.keep()
             run = entries[place : place + _RUN]
-            steps = [step_in(entry) for entry in run]
-            start, kept = history.in_force(steps)
-            if start != snapshot.version:
-                return await self._after_run(id, before, entries)
-            fight = history.play_over(snapshot.fight, kept)
-            snapshot = snapshot_after(snapshot, steps, run[-1].hash, fight, _size(run))
+            steps = await steps_in(run)
+            if history.in_force(steps)[0] != snapshot.version:
+                return await self._replay(id, before, entries, await steps_in(entries))
+            snapshot = await self._replay(id, snapshot, run, steps)
         return snapshot
 
-    async def _after_run(self, id: str, before: Snapshot | None, entries: list[Entry]) -> Snapshot:
-        steps = [step_in(entry) for entry in entries]
-        return snapshot_after(before, steps, entries[-1].hash, await self._replay(id, before, steps), _size(entries))
-
-    async def _replay(self, id: str, before: Snapshot | None, steps: list[Step]) -> AnyFight:
+    async def _replay(self, id: str, before: Snapshot | None, entries: list[Entry], steps: list[Step]) -> Snapshot:
         start, kept = history.in_force(steps)
-        if start == 0:
-            return history.play_over(None, kept)
-        earlier = before if before is not None and before.version == start else await self.at(id, start)
-        return history.play_over(earlier.fight, kept)
+        earlier, size = None, size_of(entries)
+        if start:
+            earlier = (before if before is not None and before.version == start else await self.at(id, start)).fight
+        return await compute(
+            weight_of_json(size),
+            lambda: snapshot_after(before, steps, entries[-1].hash, history.play_over(earlier, kept), size),
+        )
 
     async def _stored(self, id: str, version: int) -> Snapshot | None:
         stored = await self._log.snapshot(id, _shape(), version)
-        return None if stored is None else Snapshot(*_decoder().decode(stored))
+        return None if stored is None else await compute(weight_of_json(len(stored)), _decode, stored)
 
 
-def _size(entries: list[Entry]) -> int:
-    return sum([len(entry.step) for entry in entries])
+def _encode(snapshot: Snapshot) -> bytes:
+    fight, *combatants = json_lines(snapshot.fight)
+    return b"\n".join([msgspec.json.encode((*snapshot[:-1], Raw(fight))), *combatants])
+
+
+def _decode(stored: bytes) -> Snapshot:
+    first, *lines = stored.split(b"\n")
+    snapshot = Snapshot(*_decoder().decode(first))
+    decoder = _combatant_decoder(snapshot.fight.__class__)
+    for line in lines:
+        combatant = decoder.decode(line)
+        snapshot.fight.combatants[combatant.id] = combatant
+    return snapshot
+
+
+@cache
+def _combatant_decoder(fight: Any) -> msgspec.json.Decoder[Any]:
+    (combatants,) = (field.type for field in fields(fight) if field.name == "combatants")
+    return msgspec.json.Decoder(get_args(combatants)[1])
 
 
 @cache

@@ -19,12 +19,14 @@ from upcount.encounters.registry import Encounter, Registry
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.seats import Caller, digest
 from upcount.encounters.snapshot import Snapshot, Transition, snapshot_after
+from upcount.encounters.worker import SHEET, compute, weight_of
 from upcount.log.entries import Entry
 from upcount.log.store import CatchUp, Repeat
 from upcount.rules.dice import seeded
+from upcount.rules.fight import AnyFight
 from upcount.rules.history import changes_the_fight, play_over, restores
 from upcount.rules.play import Played, StepRefused, play
-from upcount_schemas.commands import Command
+from upcount_schemas.commands import Command, Join
 from upcount_schemas.events import Ended, Event, Redone, Undone
 from upcount_schemas.problems import Skipped
 from upcount_schemas.tokens import Seat
@@ -52,6 +54,11 @@ class Answer(Struct, frozen=True):
     now: Snapshot
     skipped: tuple[Skipped, ...]
     latest: Snapshot | None = None
+
+    @property
+    def weight(self) -> int:
+        """Of showing it."""
+        return self.transition.weight if self.transition else weight_of(self.now.fight)
 
 
 class _Receipt(Struct, frozen=True, array_like=True):
@@ -147,6 +154,8 @@ async def _commit(
                     return await _first_answer(registry, encounter, key, stored)
         if answer.transition is not None:
             encounter.advance(answer.transition)
+    if encounter.has_grown:
+        await registry.measure(encounter)
     await registry.archive.keep(id, before, answer.now)
     return answer
 
@@ -161,7 +170,9 @@ async def _decide(
     await check_withdrawals(registry, encounter, commands)
     seed = None if options.dry_run else await _seed(registry, encounter, now)
     try:
-        played = play(
+        played = await compute(
+            _weight(now.fight, commands),
+            play,
             now.fight,
             visibility.as_played(seat, commands),
             step=now.version + 1,
@@ -176,6 +187,12 @@ async def _decide(
     if options.continues is not None and played.events and changes_the_fight(played.events):
         continues = await undo.can_continue(registry, encounter.id, now, seat, options.continues)
     return await _propose(registry, encounter, now, seat, played, seed, continues=continues)
+
+
+def _weight(fight: AnyFight, commands: Sequence[Command]) -> int:
+    """Each command may touch everyone, or check a sheet. A join does that for each member of its group."""
+    joining = sum([command.combatant.quantity for command in commands if type(command) is Join])
+    return (weight_of(fight) + SHEET) * len(commands) + SHEET * joining
 
 
 async def _propose(

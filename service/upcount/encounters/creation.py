@@ -15,6 +15,7 @@ from upcount.encounters.registry import Registry
 from upcount.encounters.rejection import Rejection, telling_refusals
 from upcount.encounters.seats import ADMIN, BY_ADMIN, Caller, Grant, Seating, digest, make_token
 from upcount.encounters.snapshot import Snapshot, snapshot_after
+from upcount.encounters.worker import compute, in_worker, weight_of
 from upcount.log import index
 from upcount.log.entries import Entry
 from upcount.log.keys import ENCOUNTERS, StreamKind
@@ -84,14 +85,22 @@ def opening_steps(seat: Seat, decide: Callable[[str, Source], play.Played]) -> W
     async def write(log: NewLog) -> AsyncIterator[Entry]:
         seed_hash = new_seed(log.meta)
         with telling_refusals():
-            played = decide(seed_hash, seeded(log.meta[seed_field(seed_hash)].decode()))
-        before = None
-        for events in split_into_steps(played.events):
-            step, entry = make_entry(before, seat, events, played.draws, continues=before is not None)
-            before = log.last = snapshot_after(before, [step], entry.hash, played.fight)
+            played = await in_worker(decide, seed_hash, seeded(log.meta[seed_field(seed_hash)].decode()))
+        entries, log.last = await in_worker(_first_entries, seat, played)
+        for entry in entries:
             yield entry
 
     return write
+
+
+def _first_entries(seat: Seat, played: play.Played) -> tuple[list[Entry], Snapshot]:
+    entries, last = [], None
+    for events in split_into_steps(played.events):
+        step, entry = make_entry(last, seat, events, played.draws, continues=last is not None)
+        last = snapshot_after(last, [step], entry.hash, played.fight, len(entry.step))
+        entries.append(entry)
+    assert last is not None
+    return entries, last
 
 
 async def create_from(
@@ -112,7 +121,8 @@ async def create_from(
         registry.log, creator, id, lambda: _store(registry, creator, write, grant, id, seating or Seating())
     )
     first = await registry.at(await registry.current(id), receipt.version)
-    return Opened(id, first.version, creator.gm_token(id, receipt.salt), visibility.show_state(ADMIN, id, first))
+    state = await compute(weight_of(first.fight), visibility.show_state, ADMIN, id, first)
+    return Opened(id, first.version, creator.gm_token(id, receipt.salt), state)
 
 
 async def create_once(log: Log, creator: Creator, id: str, store: Callable[[], Awaitable[None]]) -> Receipt:

@@ -22,7 +22,8 @@ class Feed:
     """Keeps `encounter` current. It is `over` once the encounter is deleted or the service is stopping.
 
     `followers` counts the streams of each token, by its hash. `shared` caches frames and views, so that each is made
-    once for all followers. It is emptied after each change has been offered to them all.
+    once for all followers. It is emptied after each change has been offered to them all. A follower that has to wait
+    for what it makes holds `making` meanwhile.
     """
 
     def __init__(self, registry: Registry, notifier: ChangeNotifier, encounter: Encounter) -> None:
@@ -30,6 +31,7 @@ class Feed:
         self.over = False
         self.followers: Counter[str] = Counter()
         self.shared: dict[Hashable, Any] = {}
+        self.making = asyncio.Lock()
         self._waiters: dict[asyncio.Future[None], KeepUp] = {}
         self._task = asyncio.create_task(self._follow(registry, notifier))
 
@@ -65,6 +67,7 @@ class Feed:
                     with suppress(*UNREACHABLE):  # followers stay, and hear the rest when Redis is back
                         self.encounter = await registry.current(self.encounter.id)
                     for waiter, keep_up in list(self._waiters.items()):
+                        await registry.archive.pace.keep()
                         if not waiter.done() and not await keep_up():
                             waiter.set_result(None)
                     self.shared.clear()

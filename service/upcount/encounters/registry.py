@@ -2,8 +2,7 @@
 
 import asyncio
 from collections import deque
-from collections.abc import AsyncGenerator, Callable
-from functools import partial
+from collections.abc import AsyncGenerator
 from typing import Protocol
 
 import msgspec
@@ -11,7 +10,8 @@ import msgspec
 from upcount.encounters.archive import Archive
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.seats import Seating
-from upcount.encounters.snapshot import Snapshot, Transition, step_in
+from upcount.encounters.snapshot import Snapshot, Transition, json_lines
+from upcount.encounters.worker import compute, weight_of
 from upcount.log.cache import Cache
 from upcount.log.entries import chain
 from upcount.log.store import CatchUp, Gone, Known, Log
@@ -47,15 +47,14 @@ class Parent(Protocol):
 class Encounter:
     """`now` is the latest version known here. `lock` puts this process's own commands in order."""
 
-    def __init__(self, id: str, now: Snapshot, changes: CatchUp, resized: Callable[[int], None]) -> None:
+    def __init__(self, id: str, now: Snapshot, changes: CatchUp) -> None:
         self.id = id
         self.now = now
         self.recent: deque[Transition] = deque(maxlen=_RECENT)
         self.seeds: dict[str, str] = {}
         self.lock = asyncio.Lock()
         self.take_seats(changes)
-        self._resized = resized
-        self._measure()
+        self._measure_at = 0
 
     @property
     def known(self) -> Known:
@@ -83,22 +82,26 @@ class Encounter:
         if transition.before is not None and transition.before.head == self.now.head:
             self.now = transition.after
             self.recent.append(transition)
-            if self.now.metadata.size > self._measure_at:
-                self._measure()
 
     def jump_to(self, latest: Snapshot) -> None:
         self.now = latest
         self.recent.clear()
-        self._measure()
+        self._measure_at = 0
 
-    def _measure(self) -> None:
+    @property
+    def has_grown(self) -> bool:
+        """Whether it should be measured again."""
+        return self.now.metadata.size > self._measure_at
+
+    async def measure(self) -> int:
         """Estimate the memory that this takes. It is done again once the log has grown by a quarter of that."""
         fight, log_size = self.now.fight, self.now.metadata.size
         oldest = self.recent[0].before if self.recent else None
-        encoded = len(msgspec.json.encode(fight)) + (log_size - oldest.metadata.size if oldest else 0)
+        encoded = log_size - oldest.metadata.size if oldest else 0
+        encoded += await compute(weight_of(fight), lambda: sum(map(len, json_lines(fight))))
         size = _BYTES_PER_JSON_BYTE * encoded + _BYTES_PER_COMBATANT * len(fight.combatants) + _BYTES_PER_ENCOUNTER
         self._measure_at = log_size + size // (4 * _BYTES_PER_JSON_BYTE)
-        self._resized(size)
+        return size
 
 
 class Registry:
@@ -143,14 +146,19 @@ class Registry:
             return
         if missed and missed[-1].version == changes.version and chain(known.head, missed[0].step) == missed[0].hash:
             for entry in missed:
-                transition = await self.archive.transition(encounter.id, known, step_in(entry), entry.hash)
+                transition = await self.archive.transition(encounter.id, known, entry)
                 encounter.advance(transition)
                 known = transition.after
-            return
-        # Far behind, or Redis lost steps in a failover and this process knows a history that no longer is.
-        latest = await self.archive.at(encounter.id, changes.version, latest=True)
-        if encounter.now is known or latest.version > encounter.now.version:
-            encounter.jump_to(latest)
+        else:
+            # Far behind, or Redis lost steps in a failover and this process knows a history that no longer is.
+            latest = await self.archive.at(encounter.id, changes.version, latest=True)
+            if encounter.now is known or latest.version > encounter.now.version:
+                encounter.jump_to(latest)
+        if encounter.has_grown:
+            await self.measure(encounter)
+
+    async def measure(self, encounter: Encounter) -> None:
+        self._cache.resize(encounter.id, await encounter.measure())
 
     async def at(self, encounter: Encounter, version: int) -> Snapshot:
         """The encounter as of a version that it has reached."""
@@ -174,5 +182,6 @@ class Registry:
 
     async def _load(self, id: str) -> Encounter:
         changes = await self.log.changes_since(id, Known())
-        now = await self.archive.at(id, changes.version, latest=True)
-        return Encounter(id, now, changes, partial(self._cache.resize, id))
+        encounter = Encounter(id, await self.archive.at(id, changes.version, latest=True), changes)
+        await self.measure(encounter)
+        return encounter

@@ -1,18 +1,21 @@
 """An encounter as of one version, and one step of it with what stood before and after."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args, get_type_hints
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 from msgspec.structs import replace
 
 from upcount.encounters.retractions import Retractions
+from upcount.encounters.worker import compute, weight_of, weight_of_json
 from upcount.log.entries import Entry
 from upcount.rules.fight import AnyFight
 from upcount_schemas.events import Continued, Created, Ended, Forked, Imported, Redone, Relinked, Renamed, Step, Undone
 
 _STEP = msgspec.json.Decoder(Step)
+_EVENT = msgspec.json.Decoder(get_args(get_type_hints(Step)["events"])[0])
+_BYTES_AT_ONCE = 2**19
 _METADATA_EVENTS = frozenset({Created, Ended, Undone, Redone, Forked, Imported, Continued, Relinked, Renamed})
 
 
@@ -82,9 +85,38 @@ class Transition(NamedTuple):
     step: Step
     after: Snapshot
 
+    @property
+    def size(self) -> int:
+        """The step's bytes as stored."""
+        return self.after.metadata.size - (self.before.metadata.size if self.before else 0)
+
+    @property
+    def weight(self) -> int:
+        """Of showing it."""
+        return weight_of(self.after.fight) + len(self.step.events) + weight_of_json(self.size)
+
 
 def step_in(entry: Entry) -> Step:
-    return _STEP.decode(entry.step)
+    """A large step is read an event at a time, so that the worker thread can give way."""
+    if len(entry.step) <= _BYTES_AT_ONCE:
+        return _STEP.decode(entry.step)
+    fields = msgspec.json.decode(entry.step, type=dict[str, Raw])
+    events = msgspec.json.decode(fields["events"], type=list[Raw])
+    step = _STEP.decode(msgspec.json.encode({**fields, "events": events[:1]}))
+    return replace(step, events=tuple([_EVENT.decode(event) for event in events]))
+
+
+async def steps_in(entries: Sequence[Entry]) -> list[Step]:
+    return await compute(weight_of_json(size_of(entries)), lambda: [step_in(entry) for entry in entries])
+
+
+def size_of(entries: Sequence[Entry]) -> int:
+    return sum([len(entry.step) for entry in entries])
+
+
+def json_lines(fight: AnyFight) -> list[bytes]:
+    """The fight without its combatants, and then each of them, so that the worker thread can give way."""
+    return [msgspec.json.encode(part) for part in (replace(fight, combatants={}), *fight.combatants.values())]
 
 
 def snapshot_after(

@@ -6,7 +6,8 @@ from contextlib import aclosing
 from upcount.encounters import visibility
 from upcount.encounters.registry import Encounter, Registry
 from upcount.encounters.seats import ADMIN
-from upcount.encounters.snapshot import Snapshot, step_in
+from upcount.encounters.snapshot import Snapshot, steps_in
+from upcount.encounters.worker import compute
 from upcount.rules.history import changes_the_fight
 from upcount_schemas.encounters import StepSummary, UndoPreview
 from upcount_schemas.events import Event
@@ -19,7 +20,7 @@ async def can_continue(registry: Registry, id: str, now: Snapshot, seat: Seat, v
     """Whether the latest step ends at `version`, is this seat's own, and can be undone."""
     if version != now.version or now.fight.last_step is None:
         return False
-    steps = map(step_in, await registry.log.read(id, after=version - 1, until=version, count=1))
+    steps = await steps_in(await registry.log.read(id, after=version - 1, until=version, count=1))
     return any(step.by.id == seat.id and changes_the_fight(step.events) for step in steps)
 
 
@@ -27,7 +28,7 @@ async def last_continuation(registry: Registry, id: str, now: Snapshot, first: i
     """The last of the steps that continue step `first`, if any does."""
     last, after = None, first - 1
     while entries := await registry.log.read(id, after=after, until=now.version, count=_STEPS_AT_ONCE):
-        for step in map(step_in, entries):
+        for step in await steps_in(entries):
             if step.continues:
                 last = step.step
             elif step.step != first:
@@ -53,7 +54,7 @@ async def _summarize(registry: Registry, encounter: Encounter, first: int) -> St
         async for transition in transitions:
             if events and not transition.step.continues:
                 break
-            events += visibility.show_events(ADMIN, transition)
+            events += await compute(transition.weight, visibility.show_events, ADMIN, transition)
     return StepSummary(first, _headline(events))
 
 

@@ -9,7 +9,6 @@ import hashlib
 import re
 from typing import NamedTuple, Self
 
-import msgspec
 from msgspec.structs import asdict
 
 from upcount.encounters import undo
@@ -17,6 +16,7 @@ from upcount.encounters.patches import patch_between
 from upcount.encounters.registry import Encounter, Registry
 from upcount.encounters.snapshot import Snapshot
 from upcount.encounters.visibility import own_ids, sees_all, show_choices, show_seat, show_state
+from upcount.encounters.worker import compute, json_pieces, weight_of
 from upcount_schemas.choices import Choices
 from upcount_schemas.encounters import SeatView
 from upcount_schemas.state import Combatant, State
@@ -33,7 +33,7 @@ class TaggedState(NamedTuple):
 
     @classmethod
     def of(cls, state: State) -> Self:
-        return cls(f"{state.version}-{hashlib.sha256(msgspec.json.encode(state)).hexdigest()[:16]}", state)
+        return cls(f"{state.version}-{hashlib.sha256(b''.join(json_pieces(state))).hexdigest()[:16]}", state)
 
 
 async def state_tagged(
@@ -44,7 +44,9 @@ async def state_tagged(
     if parts is None or int(parts[1]) > latest.version:
         return None
     snapshot = await registry.at(encounter, int(parts[1]))
-    found = TaggedState.of(show_state(seat, encounter.id, snapshot, latest))
+    found = await compute(
+        weight_of(snapshot.fight), lambda: TaggedState.of(show_state(seat, encounter.id, snapshot, latest))
+    )
     return found if found.tag == tag else None
 
 
@@ -52,17 +54,22 @@ async def view_of(
     registry: Registry, encounter: Encounter, seat: Seat, known: TaggedState | None, actor: str | None = None
 ) -> tuple[SeatView, TaggedState]:
     """The view as the encounter stands at the call, and the copy that the client has once it has read it."""
-    now = encounter.now
-    shown = TaggedState.of(show_state(seat, encounter.id, now))
-    view = SeatView(
-        shown.tag,
-        own_seat(encounter, seat),
-        state=None if known else shown.state,
-        patch=patch_between(known.state, shown.state) if known else None,
-        choices=None if seat.role == "spectator" else _choices(seat, now, shown.state, actor),
-        undo_preview=await undo.preview(registry, encounter) if sees_all(seat) else None,
-    )
-    return view, shown
+    now, own = encounter.now, own_seat(encounter, seat)
+    undo_preview = await undo.preview(registry, encounter) if sees_all(seat) else None
+
+    def make() -> tuple[SeatView, TaggedState]:
+        shown = TaggedState.of(show_state(seat, encounter.id, now))
+        view = SeatView(
+            shown.tag,
+            own,
+            state=None if known else shown.state,
+            patch=patch_between(known.state, shown.state) if known else None,
+            choices=None if seat.role == "spectator" else _choices(seat, now, shown.state, actor),
+            undo_preview=undo_preview,
+        )
+        return view, shown
+
+    return await compute(weight_of(now.fight), make)
 
 
 def own_seat(encounter: Encounter, seat: Seat) -> OwnSeat:

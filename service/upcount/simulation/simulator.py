@@ -6,10 +6,12 @@ import sys
 from asyncio.subprocess import PIPE, Process
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
+from types import SimpleNamespace
 
 import msgspec
 
 from upcount.encounters.rejection import Rejection
+from upcount.encounters.worker import in_worker
 from upcount.rules.fight import AnyFight
 from upcount_schemas.simulation import MAX_SECONDS, Simulation
 
@@ -62,7 +64,7 @@ class Simulator:
         except TimeoutError:
             raise self._busy() from None
         try:
-            answer = await self._ask_worker(pickle.dumps((fights, runs, seed, seconds)), seconds)
+            answer = await self._ask_worker(await in_worker(_pickled, (fights, runs, seed, seconds)), seconds)
         except TimeoutError:
             detail = f"This fight is too large for the limit of {seconds:g} s. `upcount simulate` has none."
             raise Rejection("limit_exceeded", detail) from None
@@ -97,3 +99,10 @@ class Simulator:
     def _busy(self) -> Rejection:
         detail = f"The service is playing another simulation, for up to {self.seconds:g} seconds. Try again then."
         return Rejection("busy", detail)
+
+
+def _pickled(job: object) -> bytes:
+    """It is written a piece at a time to a function in Python, since each call of one lets the event loop run."""
+    pieces: list[bytes] = []
+    pickle.dump(job, SimpleNamespace(write=lambda piece: pieces.append(piece)))
+    return b"".join(pieces)

@@ -2,11 +2,10 @@
 
 from typing import NamedTuple
 
-import msgspec
-
 from upcount.encounters.seats import digest
 from upcount.encounters.snapshot import Snapshot, Transition
 from upcount.encounters.visibility import show_events
+from upcount.encounters.worker import json_pieces
 from upcount.webhooks import discord
 from upcount.webhooks.endpoint import Endpoint
 from upcount_schemas.events import Redone, Undone
@@ -33,7 +32,7 @@ def messages_for(endpoint: Endpoint, encounter_id: str, transition: Transition, 
     if endpoint.format == "discord":
         bodies = discord.messages(events)
     else:
-        bodies = [msgspec.json.encode(WebhookPayload(encounter_id, step.step, events))] if events else []
+        bodies = [b"".join(json_pieces(WebhookPayload(encounter_id, step.step, events)))] if events else []
     # The hash tells a step from one that had its number before a failover or a restore, and is public as `head`.
     name = f"{encounter_id} {endpoint.id} {transition.after.head}"
     return [Message(f"msg_{digest(f'{name} {part}')[:32]}", body) for part, body in enumerate(bodies)]

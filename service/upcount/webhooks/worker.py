@@ -16,6 +16,8 @@ from msgspec.structs import replace
 
 from upcount.encounters.entries import timestamp
 from upcount.encounters.registry import Encounter, Registry
+from upcount.encounters.snapshot import Transition
+from upcount.encounters.worker import compute
 from upcount.log.connection import UNREACHABLE
 from upcount.metrics import Metrics
 from upcount.webhooks import retries, store
@@ -120,7 +122,7 @@ class DeliveryWorker:
     async def _repeat(self, encounter: Encounter) -> None:
         step = self._endpoint.again[0]
         async with aclosing(self._context.registry.transitions(encounter, step - 1)) as transitions:
-            messages = messages_for(self._endpoint, self._id, await anext(transitions), encounter.now)
+            messages = await self._messages(encounter, await anext(transitions))
 
         def done(endpoint: Endpoint) -> Endpoint:
             return replace(endpoint, again=tuple(other for other in endpoint.again if other != step))
@@ -136,7 +138,7 @@ class DeliveryWorker:
         async with aclosing(self._context.registry.transitions(encounter, stored)) as transitions:
             async for transition in transitions:
                 self._check_maker(encounter)
-                if messages := messages_for(self._endpoint, self._id, transition, encounter.now):
+                if messages := await self._messages(encounter, transition):
                     if reached > stored:
                         await self._change(_cursor_move(stored, reached))
                     if self._endpoint.cursor != reached or self._endpoint.again:
@@ -150,6 +152,10 @@ class DeliveryWorker:
                 reached = transition.after.version
         if reached > stored:
             await self._change(_cursor_move(stored, reached))
+
+    async def _messages(self, encounter: Encounter, transition: Transition) -> list[Message]:
+        await self._context.registry.archive.pace.keep()
+        return await compute(transition.weight, messages_for, self._endpoint, self._id, transition, encounter.now)
 
     async def _deliver(self, step: int, messages: list[Message], done: Change) -> None:
         """Send those of a step's messages that haven't arrived, and store `done` along with the last."""

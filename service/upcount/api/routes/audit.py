@@ -59,7 +59,7 @@ async def import_encounter(request: web.Request) -> web.Response:
     name = query_of(request, ImportQuery).name
     async with spooled_body(request, MAX_IMPORT_BYTES) as (file, digest):
         creator = creator_of(request, digest + (name or ""))
-        return opened_reply(await copies.import_(service_of(request).registry, creator, file, name))
+        return await opened_reply(await copies.import_(service_of(request).registry, creator, file, name))
 
 
 @routes.add("POST", f"{ENCOUNTER}/forks", "gm", {201: Opened}, body=NewFork, headers=["Idempotency-Key"])
@@ -71,4 +71,4 @@ async def fork_encounter(request: web.Request) -> web.Response:
     """
     wanted: NewFork = await body_of(request, NewFork)
     registry, encounter = service_of(request).registry, context_of(request).encounter
-    return opened_reply(await copies.fork(registry, creator_of(request, wanted), encounter, wanted))
+    return await opened_reply(await copies.fork(registry, creator_of(request, wanted), encounter, wanted))

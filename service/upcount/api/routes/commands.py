@@ -1,13 +1,13 @@
 """Sending a step, and asking what an undo would take back."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, NewType
 
 from aiohttp import web
 from msgspec import Meta, Struct
 
 from upcount.api.access import caller_of, context_of, service_of
-from upcount.api.bodies import etag, idempotency_key, if_match, query_of, raw_body, reply
+from upcount.api.bodies import computed_reply, etag, idempotency_key, if_match, query_of, raw_body, reply
 from upcount.api.copies import body_with_copies
 from upcount.api.routes.views import compressed_reply, requested_view
 from upcount.api.routing import ENCOUNTER, Routes
@@ -73,7 +73,7 @@ async def send_commands(request: web.Request) -> web.Response:
         answers = [await commands.send(registry, id, caller, step, options)]
     if query.view:
         return await _reply_with_view(request, id, answers, query.actor)
-    return reply(applied(request, id, *answers), headers=None if query.dry_run else etag(answers[-1].now.version))
+    return await applied_reply(request, id, answers, None if query.dry_run else etag(answers[-1].now.version))
 
 
 @routes.add("GET", f"{ENCOUNTER}/undo", "gm", {200: UndoPreview})
@@ -82,11 +82,17 @@ async def get_undo_preview(request: web.Request) -> web.Response:
     return reply(await undo.preview(service_of(request).registry, context_of(request).encounter))
 
 
-def applied(request: web.Request, id: str, *answers: commands.Answer) -> Applied:
+async def applied_reply(
+    request: web.Request, id: str, answers: Sequence[commands.Answer], headers: Mapping[str, str] | None
+) -> web.Response:
     """The answers are those to the step that was sent, and to any advance that continued it."""
     last, is_minimal = answers[-1], "return=minimal" in request.headers.get("Prefer", "")
-    state = None if is_minimal else show_state(last.seat, id, last.now, last.latest)
-    return Applied(last.now.version, _events_of(answers), answers[0].skipped, state)
+
+    def applied() -> Applied:
+        state = None if is_minimal else show_state(last.seat, id, last.now, last.latest)
+        return Applied(last.now.version, _events_of(answers), answers[0].skipped, state)
+
+    return await computed_reply(_weight(answers), applied, headers=headers)
 
 
 async def _reply_with_view(
@@ -97,9 +103,15 @@ async def _reply_with_view(
     # A repeated request took its step long ago, and the GM may have taken something back since.
     just_before = first.transition.before if first.transition and first.latest is None else None
     view = await requested_view(request, encounter, last.seat, actor, just_before or encounter.now)
-    response = compressed_reply(Applied(last.now.version, _events_of(answers), first.skipped, view=view))
+    response = await compressed_reply(
+        _weight(answers), lambda: Applied(last.now.version, _events_of(answers), first.skipped, view=view)
+    )
     response.headers.update(etag(last.now.version))
     return response
+
+
+def _weight(answers: Sequence[commands.Answer]) -> int:
+    return max([answer.weight for answer in answers])
 
 
 def _events_of(answers: Sequence[commands.Answer]) -> tuple[Event, ...]:

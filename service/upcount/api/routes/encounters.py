@@ -6,7 +6,7 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from upcount.api.access import caller_of, context_of, service_of
-from upcount.api.bodies import body_of, etag, idempotency_key, no_content, query_of, reply
+from upcount.api.bodies import body_of, computed_reply, etag, idempotency_key, no_content, query_of, reply
 from upcount.api.copies import body_with_copies
 from upcount.api.routing import ENCOUNTER, Routes
 from upcount.campaigns import fights, lifecycle, sharing
@@ -30,15 +30,16 @@ def creator_of(request: web.Request, body: object) -> Creator:
     return Creator.of(caller_of(request), request.path, idempotency_key(request), body)
 
 
-def opened_reply(opened: Opened) -> web.Response:
-    return reply(opened, 201, {"Location": ENCOUNTER.format(id=opened.id), **etag(opened.version)})
+async def opened_reply(opened: Opened) -> web.Response:
+    headers = {"Location": ENCOUNTER.format(id=opened.id), **etag(opened.version)}
+    return await computed_reply(len(opened.state.combatants), lambda: opened, 201, headers)
 
 
 @routes.add("POST", "/v1/encounters", "admin", {201: Opened}, body=NewEncounter, headers=["Idempotency-Key"])
 async def create_encounter(request: web.Request) -> web.Response:
     """Create an encounter."""
     new: NewEncounter = await body_with_copies(request, NewEncounter)
-    return opened_reply(await creation.create(service_of(request).registry, creator_of(request, new), new))
+    return await opened_reply(await creation.create(service_of(request).registry, creator_of(request, new), new))
 
 
 @routes.add("GET", "/v1/encounters", "admin", {200: EncounterPage}, query=ListQuery)
@@ -76,5 +77,5 @@ async def next_encounter(request: web.Request) -> web.Response:
     wanted: NextEncounter = await body_of(request, NextEncounter)
     service, encounter, creator = service_of(request), context_of(request).encounter, creator_of(request, wanted)
     if campaign := await sharing.find_campaign(service.campaigns, encounter):
-        return opened_reply(await fights.open_next(service.campaigns, campaign, creator, encounter, wanted))
-    return opened_reply(await evening.create_next(service.registry, creator, encounter, wanted))
+        return await opened_reply(await fights.open_next(service.campaigns, campaign, creator, encounter, wanted))
+    return await opened_reply(await evening.create_next(service.registry, creator, encounter, wanted))

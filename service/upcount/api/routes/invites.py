@@ -1,6 +1,5 @@
 """Getting a link onto a player's phone."""
 
-import asyncio
 import io
 
 import segno
@@ -10,6 +9,7 @@ from upcount.addresses import reachable_urls
 from upcount.api.access import service_of
 from upcount.api.bodies import body_of, reply
 from upcount.api.routing import ENCOUNTER, Media, Routes
+from upcount.encounters.worker import in_worker
 from upcount_schemas.invites import Addresses, NewQrCode
 
 routes = Routes()
@@ -28,7 +28,7 @@ async def list_addresses(request: web.Request) -> web.Response:
 async def draw_qr_code(request: web.Request) -> web.Response:
     """Draw a link as a QR code, and store nothing. The link goes in the body because it holds a token."""
     wanted: NewQrCode = await body_of(request, NewQrCode)
-    return web.Response(body=await asyncio.to_thread(_picture, wanted.link), content_type=_SVG)
+    return web.Response(body=await in_worker(_picture, wanted.link), content_type=_SVG)
 
 
 def _picture(link: str) -> bytes:

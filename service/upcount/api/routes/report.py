@@ -1,13 +1,12 @@
 """The report of a fight."""
 
-import asyncio
-
 from aiohttp import web
 from msgspec import Struct
 
 from upcount.api.access import context_of, service_of
 from upcount.api.bodies import query_of
 from upcount.api.routing import ENCOUNTER, Media, Routes
+from upcount.encounters.worker import in_worker
 from upcount.report.formats import FORMATS
 from upcount.report.page import POLICY
 from upcount.report.reading import report_of
@@ -35,5 +34,5 @@ async def get_report(request: web.Request) -> web.Response:
         "Content-Security-Policy": POLICY,
         "Content-Disposition": f'inline; filename="report-{encounter.id}.{format.extension}"',
     }
-    text = await asyncio.to_thread(format.write, report)
+    text = await in_worker(format.write, report)
     return web.Response(text=text, content_type=format.media_type, headers=headers)

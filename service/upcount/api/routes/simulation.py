@@ -7,6 +7,7 @@ from upcount.api.bodies import body_of, reply
 from upcount.api.routing import CAMPAIGN, ENCOUNTER, Routes
 from upcount.campaigns import fights as campaign_fights
 from upcount.encounters.rejection import telling_refusals
+from upcount.encounters.worker import in_worker
 from upcount.simulation.starting_points import starting_points
 from upcount_schemas.simulation import NewPlanSimulation, NewSimulation, Simulation
 
@@ -23,7 +24,7 @@ async def simulate(request: web.Request) -> web.Response:
     wanted: NewSimulation = await body_of(request, NewSimulation)
     version = encounter.reached(wanted.version or encounter.now.version)
     with telling_refusals():
-        fights = starting_points((await service.registry.at(encounter, version)).fight, wanted.compare)
+        fights = await in_worker(starting_points, (await service.registry.at(encounter, version)).fight, wanted.compare)
     return reply(await service.simulator.run(fights, runs=wanted.runs, seed=wanted.seed))
 
 
@@ -37,7 +38,7 @@ async def simulate_plan(request: web.Request) -> web.Response:
     wanted: NewPlanSimulation = await body_of(request, NewPlanSimulation)
     fight = await campaign_fights.preview(service.campaigns, campaign, wanted)
     with telling_refusals():
-        fights = starting_points(fight, wanted.compare)
+        fights = await in_worker(starting_points, fight, wanted.compare)
     asker = campaign.id, seat.id
     return reply(
         await service.simulator.run_latest(asker, fights, runs=wanted.runs, seed=wanted.seed, seconds=wanted.seconds)

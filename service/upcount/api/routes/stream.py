@@ -7,8 +7,9 @@ up to date sleeps, and its feed sends it each new step.
 import asyncio
 import time
 import zlib
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import aclosing, suppress
+from functools import partial
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -17,7 +18,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from upcount.api.access import context_of, service_of
-from upcount.api.bodies import etag, query_of
+from upcount.api.bodies import WRITTEN_AT_ONCE, etag, query_of
 from upcount.api.routes.views import LARGE_BYTES
 from upcount.api.routing import ENCOUNTER, Media, Routes
 from upcount.encounters.feeds import Feed
@@ -25,6 +26,7 @@ from upcount.encounters.rejection import Rejection
 from upcount.encounters.snapshot import Snapshot, Transition
 from upcount.encounters.views import TaggedState, own_seat, view_of
 from upcount.encounters.visibility import own_ids, sees_all, show_events, show_state
+from upcount.encounters.worker import compute, is_light, json_pieces, weight_of
 from upcount.log.connection import UNREACHABLE
 from upcount.log.store import Gone
 from upcount_schemas.events import Event
@@ -126,7 +128,11 @@ class _Stream:
         await self._response.prepare(self._request)
         now = feed.encounter.now
         current = self._with_state and self._after == now.version
-        await self._write(self._state_frame(self._seat(), now) if current else b": open\n\n")
+        if current:
+            state = partial(_state_frame, self._seat(), feed.encounter.id, now, now)
+            await self._write(await compute(weight_of(now.fight), lambda: b"".join(state())))
+        else:
+            await self._write(b": open\n\n")
         while not feed.over and self._request.transport is not None:
             self._seat()
             if self._after < feed.encounter.now.version:
@@ -139,7 +145,7 @@ class _Stream:
     async def _send_backlog(self) -> None:
         async with aclosing(self._registry.transitions(self._feed.encounter, self._after)) as transitions:
             async for transition in transitions:
-                await self._write(self._frames_of(transition))
+                await self._write(await self._frames_of(transition))
                 self._after = transition.after.version
 
     async def _keep_up(self) -> bool:
@@ -152,7 +158,12 @@ class _Stream:
                 self._seat()
                 return not self._is_silent()
             while transition := encounter.step_after(self._after):
-                frames = self._frames_of(transition)
+                key = self._key(transition)
+                frames = self._feed.shared.get(key)
+                if frames is None:
+                    if not is_light(transition.weight):
+                        return False
+                    frames = self._share(key, self._encoder(transition)())
                 if transport.get_write_buffer_size() or len(frames) > _NEVER_WAITS:
                     return False
                 await self._response.write(frames)
@@ -169,19 +180,29 @@ class _Stream:
         return time.monotonic() - self._written_at >= KEEP_ALIVE_SECONDS
 
     async def _write(self, frames: bytes) -> None:
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            await self._response.write(frames)
+        for start in range(0, len(frames), WRITTEN_AT_ONCE):
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await self._response.write(frames[start : start + WRITTEN_AT_ONCE])
         self._written_at = time.monotonic()
 
-    def _frames_of(self, transition: Transition) -> bytes:
-        """A step is encoded once for each audience, however many follow it: GMs, spectators, each player's heroes."""
-        seat, with_state = self._seat(), self._with_state and transition.after.version >= self._joined_at
-        if self._after >= transition.step.step:  # resuming in the middle of a step
-            return self._encode(seat, transition, with_state)
-        # The latest head is in the key, since a later step can change how this one reads.
-        key = (transition.after.head, self._feed.encounter.now.head, sees_all(seat), own_ids(seat), with_state)
-        frames: bytes | None = self._feed.shared.get(key)
-        return self._share(key, self._encode(seat, transition, with_state)) if frames is None else frames
+    async def _frames_of(self, transition: Transition) -> bytes:
+        async with self._feed.making:
+            await self._registry.archive.pace.keep()
+            key = self._key(transition)
+            frames: bytes | None = self._feed.shared.get(key)
+            return frames or self._share(key, await compute(transition.weight, self._encoder(transition)))
+
+    def _key(self, transition: Transition) -> Hashable:
+        """A step is encoded once for each audience, however many follow it: GMs, spectators, each player's heroes.
+
+        The latest head is in the key, since a later step can change how this one reads.
+        """
+        seat, latest = self._seat(), self._feed.encounter.now
+        with_state = self._sends_state(transition)
+        return transition.after.head, latest.head, self._after, sees_all(seat), own_ids(seat), with_state
+
+    def _sends_state(self, transition: Transition) -> bool:
+        return self._with_state and transition.after.version >= self._joined_at
 
     def _share(self, key: Hashable, value: T) -> T:
         shared = self._feed.shared
@@ -190,15 +211,16 @@ class _Stream:
         shared[key] = value
         return value
 
-    def _encode(self, seat: Seat, transition: Transition, with_state: bool) -> bytes:
-        shown = show_events(seat, transition, self._feed.encounter.now)
-        events = b"".join(_event_frame(event) for event in shown if event.seq > self._after)
-        return events + self._state_frame(seat, transition.after) if with_state else events
+    def _encoder(self, transition: Transition) -> Callable[[], bytes]:
+        """What makes a step's frames. All that may change is read now, since it may run in the worker thread."""
+        seat, id, latest = self._seat(), self._feed.encounter.id, self._feed.encounter.now
+        after, with_state = self._after, self._sends_state(transition)
 
-    def _state_frame(self, seat: Seat, snapshot: Snapshot) -> bytes:
-        encounter = self._feed.encounter
-        state = show_state(seat, encounter.id, snapshot, encounter.now)
-        return b"event: state\ndata: %s\n\n" % msgspec.json.encode(state)
+        def encode() -> bytes:
+            events = [_event_frame(event) for event in show_events(seat, transition, latest) if event.seq > after]
+            return b"".join(events + _state_frame(seat, id, transition.after, latest) if with_state else events)
+
+        return encode
 
 
 class _ViewStream(_Stream):
@@ -244,12 +266,17 @@ class _ViewStream(_Stream):
 
     async def _view_frame(self) -> bytes:
         """A view is made once for all who have the same copy, role and combatants."""
-        encounter, seat, known = self._feed.encounter, self._seat(), self._known
-        self._known_seat = own_seat(encounter, seat)
-        key = (known and known.tag, encounter.now.head, seat.role, seat.combatants)
-        made = self._feed.shared.get(key) or self._share(key, await view_of(self._registry, encounter, seat, known))
+        async with self._feed.making:
+            await self._registry.archive.pace.keep()
+            encounter, seat, known = self._feed.encounter, self._seat(), self._known
+            if self._after < encounter.now.version:  # a step came meanwhile, and its events go first
+                return b""
+            self._known_seat = own_seat(encounter, seat)
+            key = (known and known.tag, encounter.now.head, seat.role, seat.combatants)
+            made = self._feed.shared.get(key) or self._share(key, await view_of(self._registry, encounter, seat, known))
         view, self._known = made
-        return b"event: view\ndata: %s\n\n" % msgspec.json.encode(replace(view, seat=self._known_seat))
+        own = replace(view, seat=self._known_seat)
+        return await compute(weight_of(encounter.now.fight), lambda: b"".join(frame_pieces(b"view", own)))
 
     async def _write(self, frames: bytes, *, flush: bool = False) -> None:
         """Events wait in the compressor for the view that follows them."""
@@ -259,6 +286,14 @@ class _ViewStream(_Stream):
             if flush:
                 frames += self._gzip.flush(zlib.Z_SYNC_FLUSH)
         await super()._write(frames)
+
+
+def frame_pieces(name: bytes, data: object) -> list[bytes]:
+    return [b"event: %s\ndata: " % name, *json_pieces(data), b"\n\n"]
+
+
+def _state_frame(seat: Seat, id: str, snapshot: Snapshot, latest: Snapshot) -> list[bytes]:
+    return frame_pieces(b"state", show_state(seat, id, snapshot, latest))
 
 
 def _event_frame(event: Event) -> bytes:

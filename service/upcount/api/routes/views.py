@@ -1,6 +1,7 @@
 """A seat's view of a fight, by itself or in the reply to a step."""
 
-import msgspec
+from collections.abc import Callable
+
 from aiohttp import web
 
 from upcount.api.access import context_of, service_of
@@ -10,6 +11,7 @@ from upcount.api.routing import ENCOUNTER, Routes
 from upcount.encounters.registry import Encounter
 from upcount.encounters.snapshot import Snapshot
 from upcount.encounters.views import state_tagged, view_of
+from upcount.encounters.worker import json_of, weight_of
 from upcount_schemas.encounters import SeatView
 from upcount_schemas.tokens import Seat
 
@@ -27,7 +29,8 @@ async def get_view(request: web.Request) -> web.Response:
     """
     _, seat, encounter = context_of(request)
     actor = query_of(request, OfActor).actor
-    return compressed_reply(await requested_view(request, encounter, seat, actor, encounter.now))
+    view = await requested_view(request, encounter, seat, actor, encounter.now)
+    return await compressed_reply(weight_of(encounter.now.fight), lambda: view)
 
 
 async def requested_view(
@@ -40,10 +43,10 @@ async def requested_view(
     return view
 
 
-def compressed_reply(body: object) -> web.Response:
+async def compressed_reply(weight: int, make: Callable[[], object]) -> web.Response:
     """Choices repeat themselves, and shrink to a quarter."""
     response = web.Response(
-        body=msgspec.json.encode(body), content_type="application/json", zlib_executor_size=LARGE_BYTES
+        body=await json_of(weight, make), content_type="application/json", zlib_executor_size=LARGE_BYTES
     )
     response.enable_compression()
     return response

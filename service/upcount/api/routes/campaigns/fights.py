@@ -8,7 +8,7 @@ from msgspec import Meta, Struct
 from upcount.api.access import campaign_of, service_of
 from upcount.api.bodies import body_of, etag, query_of, reply
 from upcount.api.routes.campaigns.commit import GUARDS, change_request, committed_reply
-from upcount.api.routes.commands import applied
+from upcount.api.routes.commands import applied_reply
 from upcount.api.routes.encounters import creator_of, opened_reply
 from upcount.api.routing import CAMPAIGN, Routes
 from upcount.campaigns import fights, history
@@ -38,7 +38,7 @@ async def open_fight(request: web.Request) -> web.Response:
     wanted: NewFight = await body_of(request, NewFight)
     campaigns, campaign = service_of(request).campaigns, campaign_of(request).campaign
     asked, creator = change_request(request, wanted), creator_of(request, wanted)
-    return opened_reply(await fights.open_fight(campaigns, campaign, asked, creator, wanted))
+    return await opened_reply(await fights.open_fight(campaigns, campaign, asked, creator, wanted))
 
 
 @routes.add("GET", _FIGHTS, "gm", {200: FightPage}, query=FightSearch)
@@ -64,4 +64,4 @@ async def send_reinforcements(request: web.Request) -> web.Response:
     campaigns, campaign = service_of(request).campaigns, campaign_of(request).campaign
     id = request.match_info["encounter_id"]
     answer = await fights.reinforce(campaigns, campaign, change_request(request, wanted), id, wanted)
-    return reply(applied(request, id, answer), headers=etag(campaign.now.version))
+    return await applied_reply(request, id, [answer], etag(campaign.now.version))

@@ -8,12 +8,13 @@ from aiohttp import web
 from msgspec import Meta, Raw, Struct
 
 from upcount.api.access import campaign_of, service_of
-from upcount.api.bodies import body_of, etag, query_of, raw_body, reply
+from upcount.api.bodies import body_of, computed_reply, etag, query_of, raw_body, reply
 from upcount.api.routes.campaigns.commit import GUARDS, change, change_request, committed_reply, key_of
 from upcount.api.routing import CAMPAIGN, Media, Routes
 from upcount.campaigns import house_rules, library
 from upcount.campaigns.steps import PendingStep
 from upcount.encounters.rejection import Rejection
+from upcount.encounters.worker import in_worker, weight_of_json
 from upcount.files import BadFile, TooLarge, read_monsters_in_worker
 from upcount_schemas.abilities import Ability
 from upcount_schemas.bestiary import MAX_LIBRARY_BYTES, MAX_PAGE, GameName, Monster, MonsterPage, MonsterSearch
@@ -115,7 +116,8 @@ async def delete_campaign_ability(request: web.Request) -> web.Response:
 @routes.add("GET", f"{CAMPAIGN}/plans", "gm", {200: Plans})
 async def list_plans(request: web.Request) -> web.Response:
     """List the plans, each with its `id`."""
-    return reply(library.plans(campaign_of(request).campaign.now))
+    data = campaign_of(request).campaign.now
+    return await computed_reply(weight_of_json(data.saved_bytes), lambda: library.plans(data))
 
 
 @routes.add("PUT", _PLAN, "gm", {200: Plan}, body=Plan, headers=GUARDS)
@@ -141,7 +143,7 @@ async def _save(request: web.Request, shape: Any, save: Callable[[PendingStep, s
     item: object = await body_of(request, shape)
 
     async def decide(step: PendingStep) -> object:
-        return save(step, key, item)
+        return await in_worker(save, step, key, item)
 
     return await change(request, item, decide)
 

@@ -12,6 +12,7 @@ from upcount.campaigns import downtime, history, party, views
 from upcount.campaigns.events import HeroRecord
 from upcount.campaigns.steps import PendingStep
 from upcount.encounters.rejection import Rejection
+from upcount.encounters.worker import in_worker
 from upcount_schemas.campaigns import CampaignState, Hero, HeroChanges, NewHero, NewRest, PartyFigures
 
 routes = Routes()
@@ -58,7 +59,7 @@ async def take_rest(request: web.Request) -> web.Response:
 
     async def decide(step: PendingStep) -> CampaignState:
         await party.settle_finished(campaigns, campaign, step)
-        downtime.rest(step, wanted)
+        await in_worker(downtime.rest, step, wanted)
         return await views.state_for(campaigns, campaign, step.data, step.seat)
 
     return await change(request, wanted, decide)
@@ -78,7 +79,7 @@ async def _change_hero(
     async def decide(step: PendingStep) -> Hero | None:
         if fight := step.data.fight_of(key):
             await party.settle(campaigns, campaign, step, fight.id)
-        hero = edit(step, key)
+        hero = await in_worker(edit, step, key)
         if hero is None:
             return None
         is_new = key not in step.before.party

@@ -1,0 +1,120 @@
+"""Heavy work is done in a thread. Other tables play meanwhile, and nothing else changes."""
+
+import asyncio
+import threading
+from contextlib import asynccontextmanager
+
+import msgspec
+import pytest
+from msgspec import Struct
+
+from tests.support.api import START
+from upcount.encounters import commands, snapshot, worker
+
+NOTE = {"type": "note", "text": "still here"}
+MANY = [{"type": "note", "text": f"note {number}"} for number in range(100)]
+
+
+class Page(Struct, omit_defaults=True):
+    first: tuple = ()
+    inner: "Page | None" = None
+    last: tuple = ()
+
+
+@pytest.fixture
+def held(monkeypatch):
+    """`async with held(gm)` sends `MANY`, and keeps the thread that decides them waiting until the block ends."""
+    play, began, go = commands.play, threading.Event(), threading.Event()
+
+    def slow(fight, sent, **how):
+        if len(sent) == len(MANY):
+            began.set()
+            assert go.wait(20)
+        return play(fight, sent, **how)
+
+    @asynccontextmanager
+    async def hold(gm):
+        sending = asyncio.create_task(gm.attempt(*MANY))
+        try:
+            assert await asyncio.to_thread(began.wait, 20)
+            yield sending
+            assert not sending.done()
+        finally:
+            go.set()
+
+    monkeypatch.setattr(commands, "play", slow)
+    return hold
+
+
+def test_the_pieces_of_json_make_the_whole():
+    long = tuple(f"\0 {number}" for number in range(60))
+    page = Page(long, Page(("short",), last=tuple(Page(long) for _ in long)), long[::-1])
+    pieces = worker.json_pieces(page)
+    assert b"".join(pieces) == msgspec.json.encode(page)
+    assert max(map(len, pieces)) == len(msgspec.json.encode(Page(long)))
+
+
+async def test_another_table_plays_during_a_heavy_step_and_its_own_table_waits(api, held):
+    gm, other = await api.create(), await api.create()
+    before = await gm.get()
+    async with held(gm) as heavy:
+        later = asyncio.create_task(gm.send(NOTE))
+        assert (await other.send(START))["state"]["status"] == "running"
+        assert await gm.get() == before
+        assert not later.done()
+    assert (await heavy).ok()["version"] == before["version"] + len(MANY)
+    assert (await later)["version"] == before["version"] + len(MANY) + 1
+
+
+async def test_a_heavy_step_is_decided_again_after_one_that_came_meanwhile(api, replica, held):
+    gm = await api.create()
+    async with held(gm) as heavy:
+        started = await gm.through(await replica()).send(START)
+        assert await gm.get() == started["state"]
+    sent = (await heavy).ok()
+    assert (sent["version"], sent["state"]["status"]) == (started["version"] + len(MANY), "running")
+    assert (await gm.events())[started["version"] :] == sent["events"]
+
+
+async def test_a_heavy_step_is_refused_whole_if_its_token_is_revoked_meanwhile(api, held):
+    gm = await api.create()
+    issued, before = await gm.post("/tokens", {"role": "gm"}), await gm.events()
+    async with held(type(gm)(gm.http, gm.id, issued["token"])) as heavy:
+        assert (await gm.call("DELETE", f"/tokens/{issued['id']}")).status == 204
+    assert (await heavy).refusal == (401, "unauthorized")
+    assert await gm.events() == before
+
+
+async def test_all_reads_the_same_from_the_thread(api, replica, monkeypatch):
+    gm = await api.create()
+    for step in ([START], MANY, [NOTE], [{"type": "undo"}]):
+        await gm.send(*step)
+    seats = [gm, await gm.invite("spectator")]
+
+    async def read(through):
+        paths = ("", "/events", "/view", "/report")
+        return [await seat.through(through).get(path) for seat in seats for path in paths]
+
+    on_the_spot = await read(api)
+    monkeypatch.setattr(worker, "_HEAVIEST_ON_THE_SPOT", -1)
+    monkeypatch.setattr(snapshot, "_BYTES_AT_ONCE", 0)
+    assert await read(await replica()) == on_the_spot
+
+
+async def test_streams_keep_their_order_when_frames_are_made_in_the_thread(api, monkeypatch):
+    monkeypatch.setattr(worker, "_HEAVIEST_ON_THE_SPOT", -1)
+    gm = await api.create()
+    first = (await gm.get())["version"]
+    async with gm.stream(state="true") as states, gm.stream(view="true") as views:
+        await asyncio.gather(*(gm.send(NOTE) for _ in range(20)))
+        events = (await gm.events())[first:]
+        for stream in (states, views):
+            heard, shown = [], None
+            while shown != events[-1]["seq"]:
+                message = await stream.message()
+                if "seq" in message:
+                    heard.append(message)
+                else:
+                    shown = message.get("version") or int(message["tag"].split("-")[0])
+                    assert shown == first + len(heard)
+            assert heard == events
