@@ -18,7 +18,10 @@ from upcount_schemas.values import Kind
 
 def ability_of(actor: Combatant, name: str | None) -> Ability | None:
     wanted = fold(name or "")
-    return next((ability for ability in actor.sheet.abilities if fold(ability.name) == wanted), None)
+    for ability in actor.sheet.abilities:
+        if fold(ability.name) == wanted:
+            return ability
+    return None
 
 
 def kind_of(ability: Ability) -> Kind:
@@ -31,7 +34,10 @@ def left_of(actor: Combatant, resource: str) -> int:
 
 def lacking(actor: Combatant, ability: Ability) -> str | None:
     """The resource that it hasn't enough of."""
-    return next((resource for resource, amount in ability.uses.items() if left_of(actor, resource) < amount), None)
+    for resource, amount in ability.uses.items():
+        if left_of(actor, resource) < amount:
+            return resource
+    return None
 
 
 def declaration(fight: AnyFight, actor: Combatant, ability: Ability, command: Declare | React) -> Declared:
@@ -41,16 +47,16 @@ def declaration(fight: AnyFight, actor: Combatant, ability: Ability, command: De
         raise Refused("unknown_action", f"{actor.name}'s {ability.name} {how}.", about=[actor.id])
     if command.weapon is not None or command.mode is not None:
         raise Refused("unknown_weapon", "An ability takes no `weapon` or `mode`.", about=())
-    _check_uses(actor, ability)
+    if ability.uses:
+        _check_uses(actor, ability)
     attack = ability.attack is not None or bool(ability.routine)
     target, targets = aim(fight, command, attack=attack, single=ability.targets != "many")
     if ability.targets == "self":
         if target not in (None, actor.id):
             raise Refused("too_many_targets", f"{ability.name} is for {actor.name} alone.", about=[actor.id])
         target, targets = actor.id, (actor.id,)
-    action = Declared(actor.id, ability.name, target, targets, finishing=attack and is_finishing(fight, target))
-    if isinstance(command, Declare):
-        action = replace(action, label=command.label, secret=command.secret)
+    label, secret = (command.label, command.secret) if isinstance(command, Declare) else (None, False)
+    action = Declared(actor.id, None, target, targets, label, secret, finishing=attack and is_finishing(fight, target))
     if not ability.routine:
         return _using(action, ability)
     first = _strike(actor, replace(action, routine=ability.name), ability.routine, ability.uses)
@@ -64,14 +70,14 @@ def next_strike(fight: AnyFight, landed: Declared) -> Declared | None:
     actor = fight.combatants[landed.actor]
     if not landed.strikes or not actor.can_act:
         return None
-    same = ("label", "secret", "routine", "finishing")
-    action = Declared(actor.id, None, landed.target, landed.targets, **{name: getattr(landed, name) for name in same})
-    return _strike(actor, action, landed.strikes, {})
+    action = Declared(actor.id, None, landed.target, landed.targets, landed.label, landed.secret)
+    return _strike(actor, replace(action, routine=landed.routine, finishing=landed.finishing), landed.strikes, {})
 
 
 def declare_and_pay(fight: AnyFight, action: Declared) -> Events:
     yield action
-    yield from pay(fight, action)
+    if action.ability and action.ability.uses:
+        yield from pay(fight, action)
 
 
 def pay(fight: AnyFight, action: Declared) -> Events:
@@ -93,10 +99,11 @@ def _strike(actor: Combatant, action: Declared, names: Sequence[str], also_uses:
         strike = ability_of(actor, name)
         if strike is None or strike.routine:
             continue
-        uses: Counter[str] = Counter()
-        for resource, amount in (*also_uses.items(), *strike.uses.items()):
-            uses[spelling(resource, actor.sheet.resources) or resource] += amount
-        strike = replace(strike, uses=dict(uses))
+        if also_uses or strike.uses:
+            uses: Counter[str] = Counter()
+            for resource, amount in (*also_uses.items(), *strike.uses.items()):
+                uses[spelling(resource, actor.sheet.resources) or resource] += amount
+            strike = replace(strike, uses=dict(uses))
         if not lacking(actor, strike):
             return replace(_using(action, strike), strikes=tuple(names[place + 1 :]))
     return None
@@ -104,4 +111,6 @@ def _strike(actor: Combatant, action: Declared, names: Sequence[str], also_uses:
 
 def _using(action: Declared, ability: Ability) -> Declared:
     melee = ability.attack is not None and not ability.attack.ranged
-    return replace(action, action=ability.name, kind=kind_of(ability), ability=replace(ability, text=None), melee=melee)
+    if ability.text is not None:
+        ability = replace(ability, text=None)
+    return replace(action, action=ability.name, kind=kind_of(ability), ability=ability, melee=melee)

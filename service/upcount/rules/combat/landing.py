@@ -74,7 +74,7 @@ _NO_SHARE = _Share(None, [], ())
 def damage_of(fight: AnyFight, action: Declared) -> tuple[DamagePart, ...]:
     """An ability's, or a weapon's, or else the bare `damage` of the actor's sheet."""
     if action.ability:
-        return tuple([damage_part(part) for part in action.ability.damage])
+        return tuple(map(damage_part, action.ability.damage))
     if action.strike and action.strike.damage is not None:
         return (DamagePart(parse(action.strike.damage), action.strike.type),)
     bare = fight.combatants[action.actor].sheet.damage
@@ -114,7 +114,7 @@ def landing_of(
 
 def plan_rolls(fight: AnyFight, landing: Landing) -> RollPlan:
     plan = _plan_attack(fight, landing) if landing.ability.attack else RollPlan()
-    _plan_effects(fight, landing, plan)
+    _plan_effects(fight, landing, plan, may_be_critical=True)
     return plan
 
 
@@ -127,12 +127,13 @@ def _plan_attack(fight: AnyFight, landing: Landing) -> RollPlan:
     return plan
 
 
-def _plan_effects(fight: AnyFight, landing: Landing, plan: RollPlan) -> None:
+def _plan_effects(fight: AnyFight, landing: Landing, plan: RollPlan, *, may_be_critical: bool) -> None:
     ability, game = landing.ability, fight.ruleset.game
     if landing.damage:
         plan["damage"] = PlannedRoll("Damage", tuple([part.dice for part in landing.damage]))
+    if landing.damage and ability.attack and may_be_critical:
         certain = _always_critical(landing)
-        if ability.attack and (certain or (game and game.critical_hits)):
+        if certain or (game and game.critical_hits):
             extra = [part.dice.dice_text or 0 for part in landing.damage]
             plan.add("critical", "Extra damage", extra, _ON_A_HIT if certain else "on a critical hit")
     if ability.heal is not None:
@@ -160,8 +161,10 @@ def land(fight: AnyFight, landing: Landing, dice: Dice) -> list[Blow]:
         aimed = _attack(fight, landing, plan, dice)
         if not aimed.hit:
             return [Blow(aimed)]
-    _plan_effects(fight, landing, plan)
-    if aimed and (aimed.critical or dice.any_given):
+    # The table's faces for a critical hit are checked even where it wasn't one.
+    may_be_critical = aimed is not None and (aimed.critical or dice.any_given)
+    _plan_effects(fight, landing, plan, may_be_critical=may_be_critical)
+    if aimed and may_be_critical:
         plan = _with_critical(plan, landing, dice, critical=aimed.critical)
         plan.check(dice)
     own = _own_damage(landing, plan, dice)

@@ -1,22 +1,25 @@
 """When monsters check their morale, in a game that has it."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from upcount.rules.combat import conditions
 from upcount.rules.fight import AnyFight, Combatant
 from upcount.rules.names import fold
 from upcount.rules.system import Events
 from upcount_schemas.abilities import AbilityCondition
-from upcount_schemas.events import SaveLapsed, SaveOwed
+from upcount_schemas.events import Event, SaveLapsed, SaveOwed
 from upcount_schemas.games import MoraleRule
 from upcount_schemas.values import OwedSave
 
 
-def check(fight: AnyFight) -> Events:
+def check(fight: AnyFight) -> Iterable[Event]:
     """Owe the checks that the fight now calls for. Each side has each cause once."""
-    rule = fight.game.morale if fight.game else None
-    if rule is None or fight.status != "running":
-        return
+    game = fight.ruleset.game
+    return _checks(fight, game.morale) if game and game.morale and fight.status == "running" else ()
+
+
+def _checks(fight: AnyFight, rule: MoraleRule) -> Events:
     sides: dict[str, list[Combatant]] = defaultdict(list)
     for combatant in fight.combatants.values():
         sides[fold(combatant.side)].append(combatant)

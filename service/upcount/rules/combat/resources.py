@@ -58,10 +58,12 @@ def rested(game: Game | None, sheet: Sheet, kind: RestKind, dice: Dice) -> Sheet
 
 def running_low(sheet: Sheet, *each: str) -> dict[str, Refill]:
     """The resources that are below their refill, of those that come back at these times."""
-    refills = (
-        (spelling(name, sheet.resources), refill) for name, refill in sheet.refills.items() if refill.each in each
-    )
-    return {name: refill for name, refill in refills if name is not None and sheet.resources[name] < refill.to}
+    low = {}
+    for written, refill in sheet.refills.items():
+        name = spelling(written, sheet.resources) if refill.each in each else None
+        if name is not None and sheet.resources[name] < refill.to:
+            low[name] = refill
+    return low
 
 
 def _healing(game: Game | None, sheet: Sheet, kind: RestKind, dice: Dice, purpose: str) -> int:

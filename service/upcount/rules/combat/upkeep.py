@@ -20,23 +20,33 @@ _DEATH_SAVE = OwedSave("death")
 def with_upkeep(fight: Fight[C, Any]) -> list[C]:
     """Those for whom an upkeep could do anything, who are few in most fights."""
     everyone = fight.combatants.values()
-    return [one for one in everyone if one.conditions or one.fate or one.sheet.regeneration or one.sheet.refills]
+    return [
+        one
+        for one in everyone
+        if one.conditions or one.fate or one.sheet.regeneration or (one.sheet.refills and _refills_each_round(one))
+    ]
+
+
+def _refills_each_round(combatant: Combatant) -> bool:
+    return "round" in [refill.each for refill in combatant.sheet.refills.values()]
 
 
 def upkeep(fight: AnyFight, id: str, dice: Dice) -> Events:
     combatant = fight.combatants[id]
-    if not (combatant.conditions or combatant.fate or combatant.sheet.regeneration or combatant.sheet.refills):
-        return
     was_dying = combatant.fate == "dying"
-    yield from _ongoing(fight, fight.combatants[id], dice)
-    yield from _regenerate(fight.combatants[id], dice)
-    yield from _refill(fight.combatants[id], dice)
+    if combatant.conditions:
+        yield from _ongoing(fight, combatant, dice)
+    if combatant.sheet.regeneration or combatant.regeneration_stopped:
+        yield from _regenerate(fight.combatants[id], dice)
+    if combatant.sheet.refills:
+        yield from _refill(fight.combatants[id], dice)
     if was_dying and _lacks_death_save(fight.combatants[id]):
         yield SaveOwed(id, _DEATH_SAVE)
 
 
 def owe_repeats(combatant: Combatant) -> Events:
-    yield from (SaveOwed(combatant.id, save) for save in _repeats(combatant, combatant.conditions))
+    if combatant.conditions:
+        yield from (SaveOwed(combatant.id, save) for save in _repeats(combatant, combatant.conditions))
 
 
 def matters(combatant: Combatant, now: int, *, stopped: bool) -> bool:
@@ -44,11 +54,12 @@ def matters(combatant: Combatant, now: int, *, stopped: bool) -> bool:
 
     `stopped` says whether its regeneration would still be stopped then.
     """
-    lasting = [each for each in combatant.conditions if each.until is None or each.until >= now]
+    if combatant.conditions:
+        lasting = [each for each in combatant.conditions if each.until is None or each.until >= now]
+        if _hurting(combatant, lasting) or _repeats(combatant, [each for each in lasting if each.until != now]):
+            return True
     return bool(
-        _hurting(combatant, lasting)
-        or _repeats(combatant, [each for each in lasting if each.until != now])
-        or _lacks_death_save(combatant)
+        _lacks_death_save(combatant)
         or (not combatant.defeated and running_low(combatant.sheet, "round"))
         or (not stopped and _would_regenerate(combatant))
     )

@@ -1,5 +1,6 @@
 """The part of the state that every system shows. Each passes in its own fields."""
 
+from operator import attrgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -14,6 +15,8 @@ from upcount_schemas import state
 from upcount_schemas.events import Declared
 from upcount_schemas.values import Unit
 
+_SIDE = attrgetter("sheet.side")
+
 
 def show_fight(fight: AnyFight, **own: Any) -> state.State:
     left = fight.sides_left
@@ -23,7 +26,7 @@ def show_fight(fight: AnyFight, **own: Any) -> state.State:
         ruleset=fight.ruleset.name,
         table_dice=fight.table_dice,
         game=fight.game.name if fight.game else None,
-        party=spelling(fight.party, (one.sheet.side for one in fight.combatants.values())) or fight.party,
+        party=spelling(fight.party, map(_SIDE, fight.combatants.values())) or fight.party,
         player_upkeep=fight.player_upkeep,
         status=fight.status,
         moment=fight.moment,
@@ -33,6 +36,16 @@ def show_fight(fight: AnyFight, **own: Any) -> state.State:
         redo_step=fight.undone[0] if fight.undone else None,
         **own,
     )
+
+
+def circumstances(fight: AnyFight) -> tuple[object, object]:
+    """What `show_combatant` and `show_action` read beyond a combatant: of any, and of one that has something timed.
+
+    So a view is made again when its combatant changes, someone falls or leaves, or time passes for something of its.
+    """
+    down = [(id, one.can_be_harmed) for id, one in fight.combatants.items() if one.defeated]
+    gone = [id for id in fight.departed if id not in fight.combatants] if fight.departed else []
+    return (fight.ruleset, gone, down), (fight.ruleset, gone, down, fight.now)
 
 
 def show_combatant(

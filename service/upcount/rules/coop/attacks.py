@@ -22,12 +22,13 @@ from upcount_schemas.events import Declared, Engaged, Result
 
 def bonuses(fight: CoopFight, action: Declared, target: CoopCombatant | None) -> Bonuses:
     actor, sneak = fight.combatants[action.actor], fight.ruleset.sneak
-    pool, ac = pool_of(fight, actor), target and armor_class(fight, target)
-    to_hit = to_hit_bonus(actor, pool).value + (sneak.to_hit if action.sneak else 0)
+    to_hit, damage = sneak.to_hit if action.sneak else 0, 0
+    if actor.coop is not None or actor.conditions or actor.effects:
+        pool = pool_of(fight, actor)
+        to_hit, damage = to_hit + to_hit_bonus(actor, pool).value, damage_bonus(actor, pool).value
+    ac = target and armor_class(fight, target)
     hitting = against(fight, action, ac.value if ac else None, to_hit, fight.ruleset.default_thac0)
-    return replace(
-        hitting, times=sneak.damage_multiplier if action.sneak else 1, damage=damage_bonus(actor, pool).value
-    )
+    return replace(hitting, times=sneak.damage_multiplier if action.sneak else 1, damage=damage)
 
 
 def declare(fight: CoopFight, command: Declare, dice: Dice) -> Events:

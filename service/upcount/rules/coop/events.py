@@ -8,10 +8,7 @@ from msgspec.structs import replace
 from upcount.rules.coop.fight import Coop, CoopCombatant, CoopFight, Run, Spending
 from upcount.rules.coop.initiative import REGROUPING, RETIMED
 from upcount.rules.events import actions
-from upcount.rules.events.copies import (
-    about,
-    shown_results,
-)
+from upcount.rules.events.copies import about, shown_results
 from upcount.rules.events.declaration import EventTypes
 from upcount.rules.events.wording import Narrator, field_name
 from upcount.rules.public_view import PublicView, only
@@ -98,7 +95,11 @@ EVENTS.add(e.Engaged, evolve=engaged, public=_show_engaged, words=_tell_engaged)
 
 
 def spent(fight: CoopFight, event: e.Spent) -> None:
-    _count_against(fight, event.counts_against, moves=1)
+    if len(event.counts_against) == 1:
+        spender = fight.combatants[event.counts_against[0]]
+        fight.update(spender.id, moves_spent_alone=spender.moves_spent_alone + 1)
+    else:
+        _count_against(fight, event.counts_against, moves=1)
     run = None
     if event.coefficient and event.subject and event.effect is not None:
         _add_effect(fight, event.subject, Effect(event.coefficient, event.effect, event.fixed, event.actor))

@@ -34,7 +34,10 @@ class Spending(Struct, frozen=True):
 
 
 class CoopCombatant(RoundsCombatant, frozen=True, kw_only=True):
-    """`breakdown` sums to `initiative`. `has_spent` is of this round, in which it has one turn."""
+    """`breakdown` sums to `initiative`. `has_spent` is of this round, in which it has one turn.
+
+    `moves_spent_alone` counts those of its own pool. What a coop uses is in the fight's `spendings`.
+    """
 
     dice: tuple[int, ...] = ()
     initiative: int = 0
@@ -43,6 +46,7 @@ class CoopCombatant(RoundsCombatant, frozen=True, kw_only=True):
     effects: tuple[Effect, ...] = ()
     run: Run | None = None
     has_spent: bool = False
+    moves_spent_alone: int = 0
 
     @property
     def monster(self) -> bool:

@@ -27,7 +27,7 @@ def can_face(player: CoopCombatant, other: CoopCombatant) -> bool:
 
 def standing_monsters(fight: CoopFight) -> list[CoopCombatant]:
     """Most hit dice first."""
-    monsters = (combatant for combatant in fight.combatants.values() if combatant.monster and not combatant.defeated)
+    monsters = [one for one in fight.combatants.values() if not one.defeated and one.monster]
     return sorted(monsters, key=lambda monster: -hit_dice(monster.sheet))
 
 

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
+
+from msgspec import Struct
 
 from upcount.rules.combat.hit_dice import hit_dice
 from upcount.rules.coop.explanations import tell_dice
@@ -11,8 +12,7 @@ from upcount.rules.coop.fight import CoopCombatant, CoopFight, Spending
 from upcount.rules.wording import counted, signed
 
 
-@dataclass(slots=True)
-class Pool:
+class Pool(Struct, gc=False):
     """A coop, a lone player or a monster. `sources` and `combos` put its figures in words, and name nobody."""
 
     members: tuple[str, ...]
@@ -22,8 +22,8 @@ class Pool:
     rolled: bool = True
     sneak_attacks: int = 0
     fatigue_multiplier: int = 1
-    to_hit: dict[str, int] = field(default_factory=dict)
-    damage: dict[str, int] = field(default_factory=dict)
+    to_hit: dict[str, int] = {}
+    damage: dict[str, int] = {}
     combos: tuple[str, ...] = ()
     moves_spent: int = 0
     sneak_attacks_spent: int = 0
@@ -55,10 +55,11 @@ def pool_of(fight: CoopFight, combatant: CoopCombatant) -> Pool:
 def pool_for(fight: CoopFight, members: tuple[str, ...], favor: tuple[str, ...] = ()) -> Pool:
     """The pool that these combatants have, or would have. What counts against any of them counts against it."""
     pool = _earned(fight, members, favor)
-    inside = set(members)
-    for spending in fight.spendings:
-        if not inside.isdisjoint(spending.against):
-            pool.charge(spending)
+    if fight.spendings:
+        inside = set(members)
+        for spending in fight.spendings:
+            if not inside.isdisjoint(spending.against):
+                pool.charge(spending)
     return pool
 
 
@@ -74,15 +75,18 @@ def every_pool(fight: CoopFight) -> dict[str, Pool]:
 
 
 def _earned(fight: CoopFight, ids: tuple[str, ...], favor: tuple[str, ...]) -> Pool:
+    """Less what its members spent while they were alone."""
     first = fight.combatants[ids[0]]
     if first.monster:
         moves = hit_dice(first.sheet)
-        return Pool(ids, moves, (f"HD {moves}",))
+        return Pool(ids, moves, (f"HD {moves}",), moves_spent=first.moves_spent_alone)
     if len(ids) == 1:
-        return Pool(ids, *_score(first.dice, fight.ruleset.pool_die), rolled=bool(first.dice))
+        moves, sources, scoring = _score(first.dice, fight.ruleset.pool_die)
+        return Pool(ids, moves, sources, scoring, bool(first.dice), moves_spent=first.moves_spent_alone)
     members = [fight.combatants[id] for id in ids]
-    faces = tuple(face for member in members for face in member.dice)
+    faces = tuple([face for member in members for face in member.dice])
     pool = Pool(ids, *_score(faces, fight.ruleset.pool_die), rolled=bool(faces))
+    pool.moves_spent = sum([member.moves_spent_alone for member in members])
     _add_combos(fight, pool, members, favor)
     return pool
 

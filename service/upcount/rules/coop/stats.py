@@ -1,6 +1,6 @@
 """A combatant's coefficients as they stand: its sheet's, with combos, conditions and the effects of Combat Moves."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from upcount.rules.combat import stats
 from upcount.rules.coop.fight import CoopCombatant, CoopFight
@@ -8,7 +8,7 @@ from upcount.rules.coop.pools import Pool
 from upcount.rules.wording import Term, number, signed, tell_terms
 
 
-class Stat(NamedTuple):
+class Stat(Struct, frozen=True):
     value: int
     why: str
 

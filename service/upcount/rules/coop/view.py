@@ -3,6 +3,7 @@
 from typing import Any
 
 from upcount.rules.combat.hit_dice import hit_dice
+from upcount.rules.common.view import circumstances
 from upcount.rules.coop import initiative, stats
 from upcount.rules.coop.explanations import tell_left
 from upcount.rules.coop.fight import Coop, CoopCombatant, CoopFight
@@ -28,18 +29,22 @@ def state(fight: CoopFight) -> shown.State:
     pools, facing = every_pool(fight), opponents(fight)
     in_order = {id: fight.bands[id] for id in fight.order}
     sections = (
-        shown.Section(label, tuple(id for id, own in in_order.items() if own == band)) for band, label in _BANDS.items()
+        shown.Section(label, tuple([id for id, own in in_order.items() if own == band]))
+        for band, label in _BANDS.items()
     )
+    untimed, timed = circumstances(fight)
+    combatants = []
+    for id, one in fight.combatants.items():
+        pool, opponent, band = pools[id], facing.get(id), in_order.get(id)
+        read = timed if one.conditions else untimed, pool, opponent and (opponent.id, opponent.sheet.hd), band
+        combatants.append(one.memoized_view(read, _combatant, fight, one, pool, opponent, band))
     return show_rounds(
         fight,
         *_FIGURES,
         system="coop",
         sections=tuple(sections) if fight.status != "setup" else (),
         coops=tuple(_coop(name, coop, pools[coop.members[0]]) for name, coop in fight.coops.items()),
-        combatants=tuple(
-            _combatant(fight, each, pools[id], facing.get(id), in_order.get(id))
-            for id, each in fight.combatants.items()
-        ),
+        combatants=tuple(combatants),
     )
 
 
@@ -76,7 +81,7 @@ def _combatant(
     why = {"moves": pool.why_moves} if pool.rolled and combatant.coop is None else {}
     for name, figure in figures.items():
         if figure is not None:
-            values[name], why[name] = figure
+            values[name], why[name] = figure.value, figure.why
     if opponent:
         named = opponent.id == combatant.sheet.opponent
         why["opponent"] = "Last attacked, or named by the GM" if named else "The standing enemy with most hit dice"

@@ -81,6 +81,8 @@ def _own_stops(fight: CountFight, combatant: CountCombatant) -> Iterator[int]:
         yield first
     elif combatant.regeneration_stopped and upkeep.matters(combatant, second, stopped=False):
         yield second
+    if not combatant.conditions:
+        return
     ends = [each.until for each in combatant.conditions if each.effects and each.effects.incapacitates]
     if ends and None not in ends and not combatant.defeated:
         yield max(fight.count + 1, *(end or 0 for end in ends))
@@ -88,7 +90,7 @@ def _own_stops(fight: CountFight, combatant: CountCombatant) -> Iterator[int]:
 
 def settle(fight: CountFight, dice: Dice) -> Iterable[Event]:
     """Only `advance` moves the count, but morale may break, and an enemy may come into sight."""
-    checks = morale.check(fight) if fight.ruleset.game else ()
+    checks = morale.check(fight)
     return chain(checks, _sightings(fight)) if fight.any_until_enemy else checks
 
 

@@ -113,7 +113,7 @@ def carry_out(fight: CountFight, plans: Sequence[PlannedAction], dice: Dice) -> 
         total = cost.total(base)
         due = fight.starts_on(each.actor) + total
         yield replace(each.action, due=due, cost=total, breakdown=cost.breakdown(base), rolls=rolls)
-        if each.action.ability:
+        if each.action.ability and each.action.ability.uses:
             yield from abilities.pay(fight, each.action)
 
 

@@ -1,7 +1,7 @@
 """The fight as the GM sees it."""
 
 from upcount.rules.combat import stats
-from upcount.rules.common.view import show_action, show_combatant, show_fight
+from upcount.rules.common.view import circumstances, show_action, show_combatant, show_fight
 from upcount.rules.count.bonuses import defense_of
 from upcount.rules.count.fight import CountCombatant, CountFight
 from upcount.rules.fight import reach_of
@@ -13,12 +13,9 @@ _FIGURES = (Figure("defense", "Defense"),)
 
 
 def state(fight: CountFight) -> State:
-    # A view is made again when its combatant changes, or someone falls or leaves, or the count passes something of its.
-    down = [(id, one.can_be_harmed) for id, one in fight.combatants.items() if one.defeated]
-    fallen = fight.ruleset, [id for id in fight.departed if id not in fight.combatants], down
-    timed = (*fallen, fight.count)
+    untimed, timed = circumstances(fight)
     combatants = [
-        one.memoized_view(timed if one.conditions or one.opening_on is not None else fallen, _combatant, fight, one)
+        one.memoized_view(timed if one.conditions or one.opening_on is not None else untimed, _combatant, fight, one)
         for one in fight.combatants.values()
     ]
     return show_fight(

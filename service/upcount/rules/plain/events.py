@@ -1,5 +1,6 @@
 """Plain initiative's own event, and what the shared ones do in it."""
 
+from upcount.rules.events import health
 from upcount.rules.events.declaration import EventTypes
 from upcount.rules.plain.fight import PlainCombatant, PlainFight
 from upcount.rules.public_view import PublicView, only
@@ -30,6 +31,19 @@ EVENTS.add(
 @EVENTS.evolves(e.Joined)
 def joined(fight: PlainFight, event: e.Joined) -> None:
     fight.combatants[event.actor] = PlainCombatant(id=event.actor, sheet=event.sheet)
+    fight.any_latecomer = True
+
+
+@EVENTS.evolves(e.Revived)
+def revived(fight: PlainFight, event: e.Revived) -> None:
+    health.revived(fight, event)
+    fight.any_latecomer = True
+
+
+@EVENTS.evolves(e.RoundBegan)
+def round_began(fight: PlainFight, event: e.RoundBegan) -> None:
+    rounds.round_began(fight, event)
+    fight.any_latecomer = False
 
 
 @EVENTS.evolves(e.InitiativeRolled, e.Retimed)

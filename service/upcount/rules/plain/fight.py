@@ -10,6 +10,10 @@ class PlainCombatant(RoundsCombatant, frozen=True, kw_only=True):
 
 
 class PlainFight(RoundsFight[PlainCombatant, PlainRuleset], tag="plain"):
+    """`any_latecomer` says that someone has joined or got up in this round, which spares other rounds a search."""
+
+    any_latecomer: bool = False
+
     @property
     def by_side(self) -> bool:
         return self.ruleset.by == "side"

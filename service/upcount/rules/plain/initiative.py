@@ -116,10 +116,12 @@ def _rest_of_round(fight: PlainFight, waiting: Container[str]) -> OrderSet:
 
 def _latecomers(fight: PlainFight) -> Events:
     """Someone who joins or gets up before its place has come acts in this round."""
+    if not fight.any_latecomer:
+        return
     absent = {id for id, one in fight.combatants.items() if not one.defeated}.difference(fight.order)
-    if absent and fight.turn in fight.order:
+    if absent and fight.turn_is_in_order:
         ranked = [one.id for one in _ranking(fight)]
-        if in_time := absent.intersection(ranked[ranked.index(fight.turn) :]):
+        if in_time := absent.intersection(ranked[ranked.index(fight.turn or "") :]):
             yield _rest_of_round(fight, in_time.union(fight.order[fight.begun :]))
 
 

@@ -51,6 +51,11 @@ class RoundsFight(Fight[C, R], Generic[C, R], kw_only=True):
     def reads_bare_damage(self) -> bool:
         return True
 
+    @property
+    def turn_is_in_order(self) -> bool:
+        """False where nobody has the turn, or its holder has dropped out."""
+        return self.begun > 0 and self.order[self.begun - 1 : self.begun] == (self.turn,)
+
     def end_of(self, rounds: int) -> tuple[int, str | None]:
         return self.round + rounds, self.turn
 

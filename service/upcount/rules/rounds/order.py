@@ -41,7 +41,7 @@ def settle(rules: Rounds, fight: AnyRoundsFight, dice: Dice) -> Events:
 
 
 def _can_take_turn(fight: AnyRoundsFight) -> bool:
-    return fight.turn in fight.order and not fight.combatants[fight.turn or ""].incapacitated
+    return fight.turn_is_in_order and not fight.combatants[fight.turn or ""].incapacitated
 
 
 def _open_round(rules: Rounds, fight: AnyRoundsFight, round: int, dice: Dice) -> Events:

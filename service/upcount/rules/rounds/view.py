@@ -32,6 +32,8 @@ def show_in_rounds(fight: AnyRoundsFight, combatant: Combatant, ac: int | None =
 
 def _armor_figure(fight: AnyRoundsFight) -> state.Figure:
     """Armor is shown the way up that the party wrote theirs."""
-    party = (one.sheet for one in fight.combatants.values() if fight.is_party(one.side) and not one.sheet.hidden)
-    ascending = fight.converts and any(sheet.ac is None and sheet.defense is not None for sheet in party)
+    ascending = fight.converts and any(
+        one.sheet.ac is None and one.sheet.defense is not None and not one.sheet.hidden and fight.is_party(one.side)
+        for one in fight.combatants.values()
+    )
     return state.Figure("defense", "Defense") if ascending else state.Figure("ac", "AC")
