@@ -113,8 +113,9 @@ R = TypeVar("R", bound=BaseRuleset)
 class Fight(Struct, Generic[C, R], kw_only=True, tag_field="system"):
     """`last_step` is the latest step in force. `undone` is the step to redo, with the version that it restores.
 
-    `morale_checks` has each side that has had to check its morale, with the cause. The methods that raise
-    `NotImplementedError` are all that shared rules need to know of a system's time.
+    `morale_checks` has each side that has had to check its morale, with the cause. `any_timed_condition` says that
+    someone has had one, which spares other fights a search at each turn. The methods that raise `NotImplementedError`
+    are all that shared rules need to know of a system's time.
 
     A system's own fields must be immutable values, since `copy()` is shallow but for `combatants`.
     """
@@ -130,6 +131,7 @@ class Fight(Struct, Generic[C, R], kw_only=True, tag_field="system"):
     last_step: int | None = None
     undone: tuple[int, int] | None = None
     morale_checks: frozenset[tuple[str, str]] = frozenset()
+    any_timed_condition: bool = False
 
     @property
     def now(self) -> int:

@@ -99,7 +99,7 @@ def create(
         if isinstance(event, Joined | Edited):
             _check_sheet(system, fight, event)
     for coop in new.coops:
-        played.events += _decide(system, fight, FormCoop(coop.coop, coop.members, coop.favor), dice, 0, 0)[0]
+        played.events += decide(system, fight, FormCoop(coop.coop, coop.members, coop.favor), dice)[0]
     return played
 
 
@@ -119,7 +119,7 @@ def play(
                 check_expectation(draft, command.expect, rights.knows)
             if rights is not GM:
                 rights.check(draft, command)
-            events, size = _decide(system, draft, command, dice, len(played.events), size)
+            events, size = decide(system, draft, command, dice, len(played.events), size)
             played.events += events
             played.fight, played.draws = draft, dice.draws
         except Refused as refusal:
@@ -138,10 +138,13 @@ def play(
     return played
 
 
-def _decide(
-    system: System[Any], fight: AnyFight, command: Command, dice: Dice, earlier: int, size: int
+def decide(
+    system: System[Any], fight: AnyFight, command: Command, dice: Dice, earlier: int = 0, size: int = 0
 ) -> tuple[list[Event], int]:
-    """A command's events, and the step's size with them. `earlier` and `size` are of the step's events so far."""
+    """Play one command on this very fight, which a refusal may leave half changed.
+
+    Gives its events, and the step's size with them. `earlier` and `size` are of the step's events so far.
+    """
     decision = system.decisions.get(type(command))
     if decision is None:
         name, other = command.__struct_config__.tag, name_of(fight.ruleset)
@@ -149,19 +152,19 @@ def _decide(
     check_status(fight, command)
     if dice.any_given and type(command) not in _ROLLED_BY_NAME:
         dice.allow(_purposes(system, fight, getattr(command, "dice", ())))
-    events = []
+    types, events, unweighed = system.events, [], _UNWEIGHED_EVENTS - earlier
     for event in decision(fight, command, dice):
-        system.events[type(event)].evolve(fight, event)
+        types[type(event)].evolve(fight, event)
         if type(event) is Joined or type(event) is Edited:
             _check_sheet(system, fight, event)
         events.append(event)
-        if earlier + len(events) > _UNWEIGHED_EVENTS:
+        if len(events) > unweighed:
             size = _weighed(event, earlier + len(events), size)
     if events and type(command) not in _OF_THE_LOG:
         for event in system.settle(fight, dice):
-            system.events[type(event)].evolve(fight, event)
+            types[type(event)].evolve(fight, event)
             events.append(event)
-            if earlier + len(events) > _UNWEIGHED_EVENTS:
+            if len(events) > unweighed:
                 size = _weighed(event, earlier + len(events), size)
     return events, size
 

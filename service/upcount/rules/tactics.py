@@ -1,13 +1,14 @@
 """What a system must provide for a fight to play itself: when to choose. What to choose is the simulator's."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, Generic, Protocol, TypeVar
 
+from upcount.rules.dice import Dice
 from upcount.rules.fight import AnyFight, Combatant
 from upcount_schemas.abilities import Ability
-from upcount_schemas.commands import Command, Declare, Resolve
-from upcount_schemas.events import Declared
+from upcount_schemas.commands import BaseCommand, Command, Declare, Resolve
+from upcount_schemas.events import Declared, Event
 
 F = TypeVar("F", bound=AnyFight)
 
@@ -22,10 +23,19 @@ class Chooser(Protocol):
     def resolve(self, fight: AnyFight, action: Declared) -> Resolve: ...
 
 
+class Timing(Protocol):
+    """Follows one running fight, which changes in place as each command is played."""
+
+    def next(self) -> Command:
+        """A command that the rules will accept."""
+
+    def landing(self) -> bool:
+        """Whether something is still to land in this moment, so that it is too soon to name a winner."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Tactics(Generic[F]):
-    next: Callable[[F, Chooser], Command]
-    """A command that the rules will accept, in a running fight."""
+    timing: Callable[[F, Chooser], Timing]
     weapon_attack: Callable[[F, Any], Declared | None]
     """A combatant's usual attack that isn't one of its abilities, with no target yet."""
     missing_armor: Callable[[F, Any], str | None]
@@ -34,5 +44,5 @@ class Tactics(Generic[F]):
     """Whether it can say when a combatant's ability would land."""
     summary: str = ""
     """What is done in this system alone."""
-    landing: Callable[[F], bool] = lambda fight: False
-    """Whether something is still to land in this moment, so that it is too soon to name a winner."""
+    prechecked: Mapping[type[BaseCommand], Callable[[F, Any, Dice], Iterable[Event]]] = field(default_factory=dict)
+    """Its decisions less the checks that search the roster, for commands that `timing` has made sure of already."""

@@ -17,7 +17,9 @@ from upcount_schemas.rulesets import BaseRuleset
 class Matchup:
     """`sides` has those who are in the fight at the outset, or are down and may yet get up.
 
-    `victims` lists the enemies that each could do anything to, and `threats` the enemies that could fell each.
+    Those with the same figures are worked out once, so that a horde costs no more than one of it. `first_alike` gives
+    the first of them, who stands for the rest in `victims`, the enemies that each could do anything to, and in
+    `threats`, the enemies that could fell each. `fighters` is `sides` for those who have a victim.
     """
 
     def __init__(self, fight: AnyFight) -> None:
@@ -31,17 +33,20 @@ class Matchup:
         for one in present:
             self._at_rest.update(one.id, defeated=False, conditions=(), action=None)
         self.options = {id: options_of(self._at_rest, self._at_rest.combatants[id]) for id in self.sides}
-        self._first_alike = _first_alike(present)
+        self.first_alike = _first_alike(present)
         self._estimates: dict[tuple[str, str | None, str], Estimate] = {}
-        self.victims: dict[str, list[str]] = {id: [] for id in self.sides}
-        self.threats: dict[str, set[str]] = {id: set() for id in self.sides}
-        for actor in present:
-            for target in present:
+        firsts = [one for one in present if self.first_alike[one.id] == one.id]
+        self.victims: dict[str, set[str]] = {one.id: set() for one in firsts}
+        self.threats: dict[str, set[str]] = {one.id: set() for one in firsts}
+        for actor in firsts:
+            for target in firsts:
                 if actor.side != target.side and target.sheet.hp is not None:
                     self._pair(actor.id, target.id)
+        self.fighters = {id: side for id, side in self.sides.items() if self.victims[self.first_alike[id]]}
+        self.reactors = [id for id, options in self.options.items() if options.reactions]
 
     def estimate(self, actor: str, option: Option, target: str) -> Estimate:
-        key = self._first_alike[actor], option.ability.name if option.ability else None, self._first_alike[target]
+        key = self.first_alike[actor], option.ability.name if option.ability else None, self.first_alike[target]
         if key not in self._estimates:
             fight = self._at_rest
             self._estimates[key] = estimate(
@@ -49,24 +54,20 @@ class Matchup:
             )
         return self._estimates[key]
 
-    def deadlocked(self, standing: Collection[str]) -> bool:
-        """Whether two sides each have someone whom no standing enemy can harm."""
-        return len({self.sides[id] for id in standing if self.threats[id].isdisjoint(standing)}) > 1
-
     def notes(self, compared: Collection[BaseRuleset]) -> Iterator[str]:
         """Who can't take a full part, the figures that only a `compared` ruleset reads, and what isn't played."""
         faults: dict[str, list[str]] = {}
         unplayed: dict[tuple[str, ...], list[str]] = {}
         for id, options in self.options.items():
             combatant = self._at_rest.combatants[id]
-            missing = list(self._missing_to_fall(combatant))
+            missing, threats = list(self._missing_to_fall(combatant)), self.threats[self.first_alike[id]]
             if not options.actions:
                 faults.setdefault("With no attack that has `damage`, these never attack", []).append(combatant.name)
-            if missing and not self.threats[id]:
+            if missing and not threats:
                 faults.setdefault(f"With no {' or '.join(missing)}, these can't fall", []).append(combatant.name)
             elif missing:
                 faults.setdefault(f"With no {missing[0]}, no attack is made at these", []).append(combatant.name)
-            elif not self.threats[id]:
+            elif not threats:
                 faults.setdefault("No enemy's attack can wound these", []).append(combatant.name)
             for field in unused_figures(self.fight.ruleset, combatant.sheet):
                 if any(field not in unused_figures(other, combatant.sheet) for other in compared):
@@ -88,16 +89,17 @@ class Matchup:
         if any(one.can_fell for one in estimates):
             self.threats[target].add(actor)
         if any(one.can_fell or one.conditions for one in estimates):
-            self.victims[actor].append(target)
+            self.victims[actor].add(target)
 
 
 def _first_alike(combatants: list[Combatant]) -> dict[str, str]:
-    """For each, the first one with the same figures, so that a horde is estimated once."""
     firsts: dict[bytes, str] = {}
-    figures = ((one, replace(one.sheet, name="", hp=None, max_hp=None)) for one in combatants)
-    return {
-        one.id: firsts.setdefault(msgspec.json.encode((sheet, _last_weapon(one))), one.id) for one, sheet in figures
-    }
+    return {one.id: firsts.setdefault(_figures(one), one.id) for one in combatants}
+
+
+def _figures(combatant: Combatant) -> bytes:
+    sheet = replace(combatant.sheet, name="", group=None, hp=None, max_hp=None)
+    return msgspec.json.encode((sheet, combatant.sheet.hp is None, _last_weapon(combatant)))
 
 
 def _last_weapon(combatant: Combatant) -> tuple[str | None, ...]:

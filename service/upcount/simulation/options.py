@@ -20,12 +20,16 @@ class Option(NamedTuple):
 
 
 class Options(NamedTuple):
-    """`reactions` cost no time and use something up, as legendary actions do. `healing` has the strongest first."""
+    """`reactions` cost no time and use something up, as legendary actions do. `healing` has the strongest first.
+
+    `only_one` says that it has a single attack, which is always to be had and always worth making.
+    """
 
     actions: tuple[Option, ...]
     reactions: tuple[Option, ...]
     healing: tuple[Ability, ...]
     unplayed: tuple[str, ...]
+    only_one: bool
 
 
 def options_of(fight: AnyFight, actor: Combatant) -> Options:
@@ -48,7 +52,16 @@ def options_of(fight: AnyFight, actor: Combatant) -> Options:
         else:
             unplayed.append(ability.name)
     healing.sort(key=lambda ability: -parse(ability.heal or 0).mean)
-    return Options(tuple(actions), tuple(reactions), tuple(healing), tuple(unplayed))
+    only_one = len(actions) == 1 and _is_plain_attack(actions[0]) and not (reactions or healing or actor.sheet.swift)
+    return Options(tuple(actions), tuple(reactions), tuple(healing), tuple(unplayed), only_one)
+
+
+def _is_plain_attack(option: Option) -> bool:
+    ability = option.ability
+    if ability is None:
+        return True
+    more = ability.uses or ability.concentration or ability.conditions or ability.save or ability.routine
+    return ability.attack is not None and not more
 
 
 def _declared(actor: Combatant, ability: Ability) -> Declared:

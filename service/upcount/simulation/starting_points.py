@@ -58,6 +58,7 @@ def _on_ruleset(fight: AnyFight, ruleset: Ruleset) -> AnyFight:
     ).fight
     for one in fight.combatants.values():
         other.update(one.id, conditions=one.conditions, defeated=one.defeated, fate=one.fate)
+    other.any_timed_condition = fight.any_timed_condition
     return other
 
 

@@ -1,6 +1,7 @@
 """What each combatant does in a run. It is the same in every system, which only says when to choose."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 from upcount.rules.combat.abilities import lacking
 from upcount.rules.combat.habits import CAUGHT
@@ -8,10 +9,12 @@ from upcount.rules.combat.saves import legendary_resistance
 from upcount.rules.fight import AnyFight, Combatant
 from upcount.rules.systems import system_of
 from upcount.simulation.matchup import Matchup
-from upcount.simulation.options import Option
+from upcount.simulation.options import Option, Options
+from upcount.simulation.standing import Standing
 from upcount_schemas.abilities import Ability
 from upcount_schemas.commands import Declare, React, Resolve
 from upcount_schemas.events import Declared
+from upcount_schemas.values import MAX_COMBATANTS
 
 SUMMARY = (
     "Everyone heals a friend who is down or nearly so, if it can. Otherwise it stays on one random enemy that it can "
@@ -23,22 +26,34 @@ _NEARLY_DOWN = 0.25
 
 
 class SimpleTactics:
-    """The `Chooser` of one run. `random` gives a number from 0 up to 1."""
+    """The `Chooser` of one run. `random` gives a number from 0 up to 1.
 
-    def __init__(self, matchup: Matchup, random: Callable[[], float]) -> None:
-        self._matchup = matchup
-        self._random = random
+    `_repeats` has the last declaration of each who has nothing to choose but its target.
+    """
+
+    def __init__(self, matchup: Matchup, standing: Standing, random: Callable[[], float]) -> None:
+        self._matchup, self._standing, self._random = matchup, standing, random
         self._weapon_attack = system_of(matchup.fight.ruleset).tactics.weapon_attack
         self._targets = {id: one.sheet.opponent or one.last_target for id, one in matchup.fight.combatants.items()}
+        self._repeats: dict[str, Declare] = {}
 
     def action(self, fight: AnyFight, actor: Combatant) -> Declare | None:
+        if (repeat := self._repeats.get(actor.id)) and self._targets[actor.id] in self._standing.ids:
+            return repeat
         options = self._matchup.options.get(actor.id)
         if options is None:
             return None
+        declare = self._choose(fight, actor, options)
+        if declare and options.only_one and not self._matchup.regenerators:
+            self._repeats[actor.id] = declare
+        return declare
+
+    def _choose(self, fight: AnyFight, actor: Combatant, options: Options) -> Declare | None:
         if options.healing and (healing := self._healing(fight, actor, options.healing)):
             return healing
         usable = _usable(actor, options.actions)
-        chosen = self._finishing_blow(fight, actor, usable) or self._attack(fight, actor, usable)
+        finishing = self._matchup.regenerators and self._finishing_blow(fight, actor, usable)
+        chosen = finishing or self._attack(fight, actor, usable)
         if chosen is None:
             return None
         option, targets = chosen
@@ -56,14 +71,15 @@ class SimpleTactics:
         return React(actor.id, ability.name, targets=chosen[1], resist=_resisting(fight, ability, chosen[1]))
 
     def new_target(self, fight: AnyFight, actor: Combatant) -> str | None:
-        enemies = self._enemies(fight, actor)
-        target = self._targets[actor.id] = self._any(enemies).id if enemies else None
+        enemies = self._standing.victims_of(actor.id) if actor.id in self._matchup.sides else ()
+        target = self._targets[actor.id] = self._any(enemies) if enemies else None
+        self._repeats.pop(actor.id, None)
         return target
 
     def resolve(self, fight: AnyFight, action: Declared) -> Resolve:
         ability = action.ability
-        if ability is None or fight.target_lost(action):
-            return Resolve(action.actor)
+        if ability is None or ability.save is None or fight.target_lost(action):
+            return _resolve(action.actor)
         return Resolve(action.actor, resist=_resisting(fight, ability, action.targets))
 
     def _healing(self, fight: AnyFight, actor: Combatant, abilities: Sequence[Ability]) -> Declare | None:
@@ -97,40 +113,44 @@ class SimpleTactics:
         self, fight: AnyFight, actor: Combatant, options: Sequence[Option]
     ) -> tuple[Option, tuple[str, ...]] | None:
         """The best option against its target. Where none would do anything to that one, it turns to another."""
-        enemies = self._enemies(fight, actor) if options else []
-        untried = enemies.copy()
-        target = next((one for one in enemies if one.id == self._targets[actor.id]), None)
+        if not options:
+            return None
+        untried, target = self._standing.victims_of(actor.id), self._targets[actor.id]
+        if not self._standing.is_victim(target, actor.id):
+            target = None
         while untried:
             target = target or self._any(untried)
-            if best := self._best(actor, options, [target, *(one for one in enemies if one is not target)]):
-                self._targets[actor.id] = target.id
+            if best := self._best(fight, actor, options, target):
+                self._targets[actor.id] = target
                 return best
-            untried, target = [one for one in untried if one is not target], None
+            untried, target = [id for id in untried if id != target], None
         return None
 
     def _best(
-        self, actor: Combatant, options: Sequence[Option], enemies: Sequence[Combatant]
+        self, fight: AnyFight, actor: Combatant, options: Sequence[Option], target: str
     ) -> tuple[Option, tuple[str, ...]] | None:
-        """The target is the first of the `enemies`. Of two options that are as good, the free one wins."""
+        """Of two options that are as good, the free one wins."""
+        best, best_rank = None, (0.0, True)
+        for option in options:
+            caught = self._area(actor, target) if _reach(option.ability) > 1 else (target,)
+            worth = 0.0
+            for id in caught:
+                worth += self._matchup.estimate(actor.id, option, id).worth(fight.combatants[id])
+            if (rank := (worth, not _uses_something(option))) > best_rank:
+                best, best_rank = (option, caught), rank
+        return best
 
-        def worth(option: Option) -> tuple[float, bool]:
-            caught = enemies[: _reach(option.ability)]
-            total = sum(self._matchup.estimate(actor.id, option, one.id).worth(one) for one in caught)
-            return total, not _uses_something(option)
+    def _area(self, actor: Combatant, target: str) -> tuple[str, ...]:
+        others = [id for id in self._standing.victims_of(actor.id)[:CAUGHT] if id != target]
+        return target, *others[: CAUGHT - 1]
 
-        ranks = [worth(option) for option in options]
-        if max(ranks)[0] <= 0:
-            return None
-        best = options[ranks.index(max(ranks))]
-        return best, tuple(one.id for one in enemies[: _reach(best.ability)])
+    def _any(self, ids: Sequence[str]) -> str:
+        return ids[int(self._random() * len(ids))]
 
-    def _enemies(self, fight: AnyFight, actor: Combatant) -> list[Combatant]:
-        """Those still in the fight that it could do anything to."""
-        victims = (fight.combatants[id] for id in self._matchup.victims.get(actor.id, ()))
-        return [one for one in victims if not one.defeated and not one.fled]
 
-    def _any(self, combatants: Sequence[Combatant]) -> Combatant:
-        return combatants[int(self._random() * len(combatants))]
+@lru_cache(maxsize=MAX_COMBATANTS)
+def _resolve(actor: str) -> Resolve:
+    return Resolve(actor)
 
 
 def _usable(actor: Combatant, options: Iterable[Option]) -> list[Option]:

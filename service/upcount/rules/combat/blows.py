@@ -1,7 +1,6 @@
 """What a blow does to hit points, and all that follows from it, whoever rolled."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -27,8 +26,6 @@ from upcount_schemas.events import (
     Revived,
 )
 from upcount_schemas.values import MAX_NUMBER
-
-_RESULT = attrgetter("result")
 
 
 class GivenCondition(NamedTuple):
@@ -59,14 +56,18 @@ def blow_to(
 ) -> Blow:
     """Damage takes temporary hit points first. Then comes healing, which the dead don't get."""
     sheet, damage = target.sheet, harm.amount if harm else 0
-    had = sheet.temp_hp or 0
-    absorbed = min(had, damage)
-    temporary = max(had - absorbed, min(temp_hp, MAX_NUMBER))
+    had = temporary = sheet.temp_hp or 0
+    absorbed = 0
+    if had or temp_hp:
+        absorbed = min(had, damage)
+        temporary = max(had - absorbed, min(temp_hp, MAX_NUMBER))
     hp, excess = sheet.hp, 0
     revives = bool(heal) and target.fate != "dead"
     gained = heal if revives or not heal else 0
     if hp is not None:
-        hp, excess = max(0, hp + absorbed - damage), max(0, damage - absorbed - hp)
+        hp -= damage - absorbed
+        if hp < 0:
+            hp, excess = 0, -hp
         gained = gained and min(gained, (sheet.max_hp or MAX_NUMBER) - hp)
         hp += gained or 0
     stays_down = target.defeated and not revives
@@ -118,8 +119,8 @@ def after(target: Combatant, result: Result) -> Combatant:
     return replace(target, sheet=sheet)
 
 
-def results_of(blows: Iterable[Blow]) -> tuple[Result, ...]:
-    return tuple(map(_RESULT, blows))
+def results_of(blows: Sequence[Blow]) -> tuple[Result, ...]:
+    return (blows[0].result,) if len(blows) == 1 else tuple([blow.result for blow in blows])
 
 
 def aftermath(fight: AnyFight, blows: Sequence[Blow], action: Declared | None = None) -> Events:

@@ -133,6 +133,8 @@ def wake(fight: AnyFight, id: str) -> Events:
 
 def expire(fight: AnyFight, now: int, ending: Callable[[Condition], bool] = lambda condition: True) -> Events:
     """Of the conditions whose time is up by `now`, those that are `ending` at this point."""
+    if not fight.any_timed_condition:
+        return
     expired = [
         (combatant.id, condition)
         for combatant in fight.combatants.values()

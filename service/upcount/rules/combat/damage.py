@@ -49,22 +49,20 @@ def damage_part(written: int | str) -> DamagePart:
 
 
 def harm_to(target: Combatant, parts: Sequence[RolledPart]) -> Harm:
-    total, stops, changes = 0, False, []
+    total, stops, told = 0, False, []
     regeneration = target.sheet.regeneration
     for part in parts:
-        amount, changed = _mitigated(target, part)
+        amount, changes = _mitigated(target, part)
         total += amount
         stops |= amount > 0 and regeneration is not None and has(regeneration.unless, part.type)
-        changes.append(changed)
-    if changes == [[]]:
-        return Harm(total, None, stops)
-    rolled = (f"{part.amount} {part.type}" if part.type else str(part.amount) for part in parts)
-    return Harm(total, "; ".join(", ".join([first, *rest]) for first, rest in zip(rolled, changes, strict=True)), stops)
+        if changes or len(parts) > 1:
+            told.append(", ".join([f"{part.amount} {part.type}" if part.type else str(part.amount), *changes]))
+    return Harm(total, "; ".join(told) if told else None, stops)
 
 
 def _mitigated(target: Combatant, part: RolledPart) -> tuple[int, list[str]]:
     """The amount that is left, and what it was after each thing that changed it."""
-    sheet, amount, changes = target.sheet, max(0, part.amount), []
+    sheet, amount, changes = target.sheet, part.amount if part.amount > 0 else 0, []
     if part.armor:
         amount = max(0, amount - part.armor)
         changes.append(f"past armor {amount}")

@@ -1,6 +1,7 @@
 """The one way that an action lands, for weapons and abilities alike: the attack, its own effects, and then the save."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
@@ -10,7 +11,7 @@ from upcount.rules.combat.blows import Blow, GivenCondition, blow_to
 from upcount.rules.combat.damage import DamagePart, Harm, RolledPart, damage_part, harm_to
 from upcount.rules.combat.rolls import PlannedRoll, RollPlan
 from upcount.rules.combat.saves import SavingThrow, legendary_resistance, plan_save, roll_save
-from upcount.rules.dice import Dice, parse
+from upcount.rules.dice import Dice, Formula, parse
 from upcount.rules.fight import AnyFight, Combatant
 from upcount.rules.names import has, listing
 from upcount.rules.refusal import Refused
@@ -76,9 +77,14 @@ def damage_of(fight: AnyFight, action: Declared) -> tuple[DamagePart, ...]:
     if action.ability:
         return tuple(map(damage_part, action.ability.damage))
     if action.strike and action.strike.damage is not None:
-        return (DamagePart(parse(action.strike.damage), action.strike.type),)
+        return _weapon_damage(action.strike.damage, action.strike.type)
     bare = fight.combatants[action.actor].sheet.damage
     return (damage_part(bare),) if action.kind == "weapon" and bare is not None and fight.reads_bare_damage else ()
+
+
+@lru_cache(maxsize=1024)
+def _weapon_damage(dice: int | str, type: str | None) -> tuple[DamagePart]:
+    return (DamagePart(parse(dice), type),)
 
 
 def has_effects(ability: Ability) -> bool:
@@ -119,12 +125,18 @@ def plan_rolls(fight: AnyFight, landing: Landing) -> RollPlan:
 
 
 def _plan_attack(fight: AnyFight, landing: Landing) -> RollPlan:
-    plan, die, edge = RollPlan(), parse(fight.ruleset.attack_roll), _edge(landing)
-    plan["attack"] = PlannedRoll(f"To hit, with {edge}", (die, die)) if edge else PlannedRoll("To hit", (die,))
+    plan = RollPlan()
+    plan["attack"] = _attack_roll(fight.ruleset.attack_roll, _edge(landing))
     if landing.actor and landing.actor.conditions:
         bonuses = [each.attack_bonus for each in landing.actor.effects_of_conditions if each.attack_bonus]
         plan.add("attack_bonus", "Bonus to hit", bonuses)
     return plan
+
+
+@lru_cache(maxsize=64)
+def _attack_roll(written: int | str, edge: Edge | None) -> PlannedRoll:
+    die = parse(written)
+    return PlannedRoll(f"To hit, with {edge}", (die, die)) if edge else PlannedRoll("To hit", (die,))
 
 
 def _plan_effects(fight: AnyFight, landing: Landing, plan: RollPlan, *, may_be_critical: bool) -> None:
@@ -182,9 +194,8 @@ def land(fight: AnyFight, landing: Landing, dice: Dice) -> list[Blow]:
     return blows
 
 
-def roll_to_hit(fight: AnyFight, target: Combatant, rolled: int, bonus: int, needed: int | None) -> Result:
+def roll_to_hit(die: Formula, target: Combatant, rolled: int, bonus: int, needed: int | None) -> Result:
     """The highest roll always hits, and the lowest always misses."""
-    die = parse(fight.ruleset.attack_roll)
     hit = rolled == die.most or (rolled != die.least and rolled + bonus >= (needed or 0))
     return Result(target.id, hit, rolled + bonus, needed)
 
@@ -196,7 +207,7 @@ def _attack(fight: AnyFight, landing: Landing, plan: RollPlan, dice: Dice) -> Re
     else:
         rolled = (min if _edge(landing) == "disadvantage" else max)(plan.roll(dice, "attack"))
     bonus = landing.bonuses.to_hit + (sum(plan.roll(dice, "attack_bonus")) if "attack_bonus" in plan else 0)
-    result = roll_to_hit(fight, landing.targets[0], rolled, bonus, landing.bonuses.needed)
+    result = roll_to_hit(die[0], landing.targets[0], rolled, bonus, landing.bonuses.needed)
     if not result.hit:
         return result
     game = fight.ruleset.game
@@ -253,8 +264,8 @@ def _own_damage(landing: Landing, plan: RollPlan, dice: Dice) -> list[RolledPart
         return []
     bonuses, parts = landing.bonuses, landing.damage
     rolled = [RolledPart(amounts[0] * bonuses.times + bonuses.damage, parts[0].type, bonuses.armor)]
-    for place in range(1, len(parts)):
-        rolled.append(RolledPart(amounts[place], parts[place].type))
+    if len(parts) > 1:
+        rolled += [RolledPart(amount, part.type) for amount, part in zip(amounts[1:], parts[1:], strict=True)]
     return rolled
 
 

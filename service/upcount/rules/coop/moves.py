@@ -9,7 +9,7 @@ from upcount.rules.combat.landing import roll_to_hit
 from upcount.rules.coop.attacks import bonuses
 from upcount.rules.coop.fight import CoopCombatant, CoopFight
 from upcount.rules.coop.pools import Pool, pool_of
-from upcount.rules.dice import Dice
+from upcount.rules.dice import Dice, parse
 from upcount.rules.names import fold, spelling
 from upcount.rules.refusal import Refused
 from upcount.rules.rounds.turns import standing_target
@@ -110,4 +110,5 @@ def _extra_attack(
     if extra.needed is None:
         detail = f"{target.name} has no `ac` to roll against. Say whether the move hit: `outcome: {{hit}}`."
         raise Refused("needs_outcome", detail, about=[target.id])
-    return roll_to_hit(fight, target, dice.roll("attack", fight.ruleset.attack_roll).total, extra.to_hit, extra.needed)
+    die = parse(fight.ruleset.attack_roll)
+    return roll_to_hit(die, target, dice.roll("attack", die).total, extra.to_hit, extra.needed)

@@ -10,21 +10,22 @@ from upcount.rules.coop.fight import CoopCombatant, CoopFight
 from upcount.rules.coop.order import ROUNDS
 from upcount.rules.coop.pools import pool_of
 from upcount.rules.coop.stats import armor_class
-from upcount.rules.rounds.tactics import tactics
+from upcount.rules.rounds.tactics import Turns, tactics
 from upcount.rules.rounds.turns import standing_target
-from upcount.rules.tactics import Chooser, Tactics
+from upcount.rules.tactics import Tactics
 from upcount_schemas.commands import Command, Declare, Resolve, Spend
 
-_SHARED = tactics(ROUNDS, armor_field="ac")
 
+class _CoopTurns(Turns):
+    fight: CoopFight
 
-def _next(fight: CoopFight, chooser: Chooser) -> Command:
-    command = _SHARED.next(fight, chooser)
-    if isinstance(command, Resolve) and _may_spend(fight, fight.combatants[command.actor]):
-        return Spend(command.actor, coefficient="ac")
-    if isinstance(command, Declare) and _may_sneak(fight, fight.combatants[command.actor or ""], command.action):
-        return structs.replace(command, sneak=True)
-    return command
+    def next(self) -> Command:
+        fight, command = self.fight, super().next()
+        if isinstance(command, Resolve) and _may_spend(fight, fight.combatants[command.actor]):
+            return Spend(command.actor, coefficient="ac")
+        if isinstance(command, Declare) and _may_sneak(fight, fight.combatants[command.actor or ""], command.action):
+            return structs.replace(command, sneak=True)
+        return command
 
 
 def _may_spend(fight: CoopFight, actor: CoopCombatant) -> bool:
@@ -42,7 +43,7 @@ def _may_sneak(fight: CoopFight, actor: CoopCombatant, action: str) -> bool:
 
 
 TACTICS: Tactics[CoopFight] = replace(
-    _SHARED,
-    next=_next,
+    tactics(ROUNDS, armor_field="ac"),
+    timing=_CoopTurns,
     summary="In coop it spends a Combat Move on its target's AC while it has any, and sneak attacks where it can.",
 )

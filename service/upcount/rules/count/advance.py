@@ -27,6 +27,11 @@ def advance(fight: CountFight, command: Advance, dice: Dice) -> Events:
         actions = some(f"{fight.combatants[action.actor].name}'s {called(action)}" for action in due)
         detail = f"Resolve or cancel what is due on {fight.count} first: {actions}."
         raise Refused("actions_due", detail, about=[action.actor for action in due])
+    return move_on(fight, command, dice)
+
+
+def move_on(fight: CountFight, command: Advance, dice: Dice) -> Events:
+    """Advance, where nothing is due."""
     undeclared = fight.awaiting()
     if undeclared and not command.force:
         detail = f"{some(each.name for each in undeclared)} must declare or wait first; `force` makes them wait."
@@ -65,7 +70,8 @@ def next_count(fight: CountFight, to: int | None = None) -> int:
     for each in upkeep.with_upkeep(fight):
         stops.update(_own_stops(fight, each))
     stops.add(to)
-    return min([stop for stop in stops if stop is not None], default=fight.count + 1)
+    counts = [stop for stop in stops if stop is not None]
+    return min(counts) if counts else fight.count + 1
 
 
 def _next_upkeep(fight: CountFight) -> int:
@@ -90,7 +96,7 @@ def _own_stops(fight: CountFight, combatant: CountCombatant) -> Iterator[int]:
 
 def settle(fight: CountFight, dice: Dice) -> Iterable[Event]:
     """Only `advance` moves the count, but morale may break, and an enemy may come into sight."""
-    checks = morale.check(fight)
+    checks = morale.check(fight) if fight.ruleset.game else ()
     return chain(checks, _sightings(fight)) if fight.any_until_enemy else checks
 
 

@@ -30,7 +30,8 @@ class Cost(Struct, frozen=True):
         return self.base.dice_text
 
     def total(self, base: int) -> int:
-        return max(self.least, base + self.added)
+        total = base + self.added
+        return total if total > self.least else self.least
 
     def base_with(self, roll: Roll | None) -> int:
         return self.base.bonus + (roll.total if roll else 0)

@@ -20,6 +20,7 @@ def condition_added(fight: AnyFight, event: e.ConditionAdded) -> None:
         event.name, event.until, event.modifiers, event.effects, event.turn, event.repeat_save, event.source
     )
     fight.update(event.target, conditions=(*fight.combatants[event.target].conditions, added))
+    fight.any_timed_condition |= event.until is not None
 
 
 def _show_condition(view: PublicView, event: e.ConditionAdded) -> Event | None:

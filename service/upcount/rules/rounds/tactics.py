@@ -17,18 +17,28 @@ def tactics(rules: Rounds, armor_field: str = "defense") -> Tactics[Any]:
         any_attack = Declared(target.id, "attack", None, kind="weapon")
         return armor_field if rules.bonuses(fight, any_attack, target).needed is None else None
 
-    return Tactics(next=_next, weapon_attack=_weapon_attack, missing_armor=missing_armor)
+    return Tactics(timing=Turns, weapon_attack=_weapon_attack, missing_armor=missing_armor)
 
 
-def _next(fight: AnyRoundsFight, chooser: Chooser) -> Command:
-    actor = fight.combatants.get(fight.turn or "")
-    if actor is None or not actor.can_act:
-        return Advance()
-    if actor.action is None:
-        return chooser.action(fight, actor) or Advance()
-    if fight.target_lost(actor.action) and (target := chooser.new_target(fight, actor)):
-        return Refocus(actor.id, target)
-    return chooser.resolve(fight, actor.action)
+class Turns:
+    """Whoever has the turn declares, and then resolves."""
+
+    def __init__(self, fight: AnyRoundsFight, chooser: Chooser) -> None:
+        self.fight, self._chooser = fight, chooser
+
+    def next(self) -> Command:
+        fight, chooser = self.fight, self._chooser
+        actor = fight.combatants.get(fight.turn or "")
+        if actor is None or not actor.can_act:
+            return Advance()
+        if actor.action is None:
+            return chooser.action(fight, actor) or Advance()
+        if fight.target_lost(actor.action) and (target := chooser.new_target(fight, actor)):
+            return Refocus(actor.id, target)
+        return chooser.resolve(fight, actor.action)
+
+    def landing(self) -> bool:
+        return False
 
 
 def _weapon_attack(fight: AnyRoundsFight, actor: Combatant) -> Declared | None:
