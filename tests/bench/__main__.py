@@ -19,11 +19,26 @@ from tests.bench.memory import memory
 from tests.bench.rig import Rig, Scale
 from tests.bench.stalls import stalls
 from tests.bench.streams import streams
+from tests.bench.table import step_bytes, tap
 from tests.bench.throughput import commands
 
 MEASURES = {
     measure.__name__: measure
-    for measure in (commands, replay, depth, restart, streams, memory, stalls, crowd, bestiary, heaviest, first_load)
+    for measure in (
+        commands,
+        replay,
+        depth,
+        restart,
+        streams,
+        memory,
+        stalls,
+        crowd,
+        bestiary,
+        heaviest,
+        first_load,
+        tap,
+        step_bytes,
+    )
 }
 SCALES = {
     "full": Scale(rounds=9, seconds=2, samples=600, connections=64, events=100_000, streams=1000, live=1000),
