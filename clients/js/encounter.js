@@ -40,9 +40,10 @@ export class Encounter extends SharedRoutes {
     return this.request("GET", "", { query: { version } });
   }
 
-  /** This token's seat, state, choices and undo preview at once. @param {ViewOptions} [options] */
-  async view({ since, actor } = {}) {
-    return wholeView(await this.request("GET", "/view", { query: { actor }, headers: sinceHeader(since) }), since);
+  /** This token's seat, state, choices and undo preview at once. @param {ViewOptions & {retries?: number}} [options] */
+  async view({ since, actor, retries } = {}) {
+    const headers = sinceHeader(since);
+    return wholeView(await this.request("GET", "/view", { query: { actor }, headers, retries }), since);
   }
 
   /**

@@ -3,7 +3,7 @@
 import { signIn, takeSeat } from "./api.js";
 import { cacheTheRest, currentRoute, loadPage } from "./routes.js";
 import { closeDialog, dialogIsOpen, layers } from "./ui/dialog.js";
-import { h, mount, redraw } from "./ui/dom.js";
+import { h, mount, redraw, respond } from "./ui/dom.js";
 import { acceptDropsAnywhere, unfoldInvalidFields } from "./ui/forms.js";
 import { applyTheme } from "./ui/preferences.js";
 import { troublePage } from "./ui/shell.js";
@@ -78,11 +78,7 @@ async function onKey(event) {
   if (!action) return;
   // Firefox presses the focused button when the space bar comes up.
   event.preventDefault();
-  if (event.type === "keyup") return;
-  const outcome = action();
-  redraw();
-  await outcome;
-  redraw();
+  if (event.type === "keydown") await respond(action);
 }
 
 window.addEventListener("keydown", onKey);

@@ -28,7 +28,7 @@ async def front(table, api, fights):
     await screen.go("#/")
     await expect(screen.button("Try again")).to_be_visible()
     yield "unreachable", screen
-    await screen.page.route("**/me", lambda route: route.abort())
+    await screen.page.route("**/stream?*", lambda route: route.abort())
     await screen.go(f"#/fight/{fights['orcs'].id}")
     await expect(screen.page.get_by_text("Opening the fight…")).to_be_visible()
     yield "loading", screen

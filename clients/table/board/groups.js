@@ -1,7 +1,7 @@
 /** A row of the board shows one combatant, or a group folded together. */
 
-import { h, named } from "../ui/dom.js";
-import { hasActed, healthBar, healthShare, healthText, statuses, statusTag } from "./parts.js";
+import { h, memo, named } from "../ui/dom.js";
+import { hasActed, healthBar, healthShare, healthText, nameOf, sideColor, statuses, statusTag } from "./parts.js";
 
 /**
  * @import { Combatant, State } from "../../js/types.js"
@@ -58,6 +58,24 @@ export function nameAndNumber({ name }) {
 /** "Goblin × 8". @param {readonly [Combatant, ...Combatant[]]} row */
 export function rowName(row) {
   return row.length === 1 ? row[0].name : `${nameAndNumber(row[0]).stem} × ${row.length}`;
+}
+
+/**
+ * Builds a row only when something that it shows has changed. A step leaves most combatants the very same objects.
+ * @param {State} state
+ * @param {Row} row
+ * @param {BoardOptions} options
+ * @param {() => import("../ui/dom.js").View} build
+ * @param {readonly unknown[]} [inputs] Whatever else of the state this layout's row shows.
+ */
+export function memoRow(state, row, { select, selected = [], mine = [] }, build, inputs = []) {
+  const all = [Boolean(select), sideColor(state, row[0].side), ...inputs];
+  for (const one of row) {
+    const { id, action, opponent } = one;
+    all.push(one, selected.includes(id), mine.includes(id), id === state.turn, hasActed(state, one));
+    for (const other of [opponent, action?.target, ...(action?.targets ?? [])]) all.push(other && nameOf(state, other));
+  }
+  return memo(row[0], all, build);
 }
 
 /**

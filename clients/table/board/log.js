@@ -1,6 +1,6 @@
 /** The fight as the service tells it, newest first. */
 
-import { h } from "../ui/dom.js";
+import { h, memo } from "../ui/dom.js";
 import { card } from "../ui/shell.js";
 import { nameAndNumber } from "./groups.js";
 import { find } from "./parts.js";
@@ -38,12 +38,7 @@ export function log(state, events, { most = Infinity, aside, after } = {}) {
   const told = events.filter(({ text, type }) => text && type !== "undone" && type !== "redone");
   const newestFirst = folded(state, told).slice(-most).reverse();
   const lines = newestFirst.map((event, index) =>
-    h(
-      "li",
-      { key: event.seq, "data-type": event.type, classes: { undone: undone.has(event.step) } },
-      h("span.moment", {}, event.moment !== newestFirst[index - 1]?.moment && event.moment),
-      h("span", {}, undone.has(event.step) ? h("del", {}, event.text) : event.text, after?.(event)),
-    ),
+    line(event, undone.has(event.step), event.moment !== newestFirst[index - 1]?.moment, after?.(event)),
   );
   return card(
     "section.log",
@@ -53,6 +48,18 @@ export function log(state, events, { most = Infinity, aside, after } = {}) {
       "div.lines",
       { tabindex: 0, role: "group", "aria-label": "What has happened, newest first" },
       lines.length ? h("ol", {}, lines) : h("p.muted", {}, "Nothing has happened yet."),
+    ),
+  );
+}
+
+/** @param {FightEvent} event @param {boolean} undone @param {boolean} withMoment @param {Child} extra */
+function line(event, undone, withMoment, extra) {
+  return memo(event, [undone, withMoment, extra], () =>
+    h(
+      "li",
+      { key: event.seq, "data-type": event.type, classes: { undone } },
+      h("span.moment", {}, withMoment && event.moment),
+      h("span", {}, undone ? h("del", {}, event.text) : event.text, extra),
     ),
   );
 }
@@ -68,8 +75,8 @@ function folded(state, events) {
   for (const event of events) {
     const member = FOLDED.includes(event.type) ? find(state, subjectOf(event)) : undefined;
     const name = member?.name ?? "";
-    const number = Number(nameAndNumber({ name }).number);
-    const likeness = JSON.stringify([event.step, member?.group, event.text?.replace(name, "")]);
+    const number = member ? Number(nameAndNumber(member).number) : NaN;
+    const likeness = Number.isNaN(number) ? "" : JSON.stringify([event.step, member?.group, event.text?.replace(name, "")]);
     const run = runs.at(-1);
     if (run?.likeness === likeness && run.last + 1 === number) run.last = number;
     else runs.push({ event, likeness, name, first: number, last: number });

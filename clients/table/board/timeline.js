@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { foldGroups, members, rowClasses, rowTags, who } from "./groups.js";
+import { foldGroups, members, memoRow, rowClasses, rowTags, who } from "./groups.js";
 import { actionsText, breakdownText, sideColor } from "./parts.js";
 
 /**
@@ -25,7 +25,10 @@ export function timeline(state, options) {
   // On a long ruler, numbers of two digits would run together.
   const every = ticks > TICKS.allNumbered ? 2 : 1;
   const ruler = Array.from({ length: ticks }, (_, tick) => h("span", {}, tick % every === 0 && count + tick));
-  const rows = foldGroups(state, soonestFirst(state)).map(row => timelineRow(state, row, options, ticks));
+  const rows = foldGroups(state, soonestFirst(state)).map(row => {
+    const inputs = [count, ticks, ...row.map(one => mustDeclare(state, one))];
+    return memoRow(state, row, options, () => timelineRow(state, row, options, ticks), inputs);
+  });
   return h(
     "section.timeline.card",
     { "aria-label": "Timeline", vars: { ticks }, classes: { dense: rows.length > ROOMY_ROWS } },

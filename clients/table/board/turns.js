@@ -2,7 +2,7 @@
 
 import { h } from "../ui/dom.js";
 import { card } from "../ui/shell.js";
-import { foldGroups, members, rowClasses, rowTags, sharesRow, who } from "./groups.js";
+import { foldGroups, members, memoRow, rowClasses, rowTags, sharesRow, who } from "./groups.js";
 import { actionsText, figuresOf, find, hasActed, nameOf, sideColor } from "./parts.js";
 
 /**
@@ -19,7 +19,7 @@ export function turns(state, options) {
   const { sections = [], order } = state;
   const single = sections.length < 2;
   const band = (/** @type {string} */ label, /** @type {Combatant[]} */ combatants, titled = true) => {
-    const places = foldGroups(state, combatants).map(row => place(state, row, options));
+    const places = foldGroups(state, combatants).map(row => memoRow(state, row, options, () => place(state, row, options)));
     return h(
       "div.band",
       { key: label },

@@ -7,7 +7,7 @@ import { iconButton } from "../ui/icons.js";
 import { card } from "../ui/shell.js";
 import { phrase } from "../ui/words.js";
 import { chip } from "./buttons.js";
-import { advanceIfQuiet, redo, undo } from "./next.js";
+import { redo, undo } from "./next.js";
 
 /**
  * @import { Draft, Reacted, Resolved, Result, SaveCalled } from "../../js/types.js"
@@ -44,13 +44,13 @@ function landingOf(desk) {
 
 /** The one blow of the last tap, if it called for saves or struck several. @param {Desk} desk @returns {Landing | undefined} */
 function landedHere({ lastTap }) {
-  const blows = lastTap
-    .flatMap(({ reply }) => reply.events)
-    .filter(event => event.type === "resolved" || event.type === "reacted" || event.type === "save_called");
+  const events = lastTap.flatMap(({ reply }) => reply.events);
+  const blows = events.filter(event => event.type === "resolved" || event.type === "reacted" || event.type === "save_called");
   const [blow] = blows;
   const commands = lastTap[0]?.commands ?? [];
   if (blows.length !== 1 || commands.some(({ outcomes }) => outcomes)) return undefined;
-  return blow?.results.some(({ save }, index) => save || index > 0) ? { blow, commands, advanced: lastTap.length > 1 } : undefined;
+  const advanced = events.at(-1)?.step !== events[0]?.step;
+  return blow?.results.some(({ save }, index) => save || index > 0) ? { blow, commands, advanced } : undefined;
 }
 
 /**
@@ -143,9 +143,6 @@ async function amend(desk, blow, changes) {
   };
   const { picked } = desk;
   if (!(await undo(desk))) return;
-  if (!(await desk.send([...first.commands.slice(0, -1), again], { pickAfter: () => picked }))) {
-    await redo(desk);
-  } else if (first.advanced) {
-    await advanceIfQuiet(desk);
-  }
+  const options = { pickAfter: picked, autoAdvance: first.advanced };
+  if (!(await desk.send([...first.commands.slice(0, -1), again], options))) await redo(desk);
 }

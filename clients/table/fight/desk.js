@@ -1,24 +1,23 @@
 /** What a GM or a player is doing at a live fight: who is picked, what the service offers them, and sending it. */
 
 import { find } from "../board/parts.js";
-import { soonestFirst } from "../board/timeline.js";
 import { fetchCatalog } from "../catalog.js";
 import { closeDialog, dialogIsOpen } from "../ui/dialog.js";
 import { redraw } from "../ui/dom.js";
 import { typesDice } from "../ui/preferences.js";
 import { attempt, say } from "../ui/toast.js";
 import { ACTING } from "./choices.js";
-import { isCalled } from "./cue.js";
 import { askForDice, askForJoiningDice, rollsAsSent } from "./dice.js";
 import { hasStatus } from "./live.js";
 
 /**
- * @import { Applied, Choice, Choices, Combatant, Command, Draft, GameDescription, PendingRoll, State, UndoPreview } from "../../js/types.js"
- * @import { Live } from "./live.js"
- * @typedef {Command | Draft | readonly (Command | Draft)[]} Step
+ * @import { Applied, Choice, Choices, Combatant, Draft, GameDescription, PendingRoll, State } from "../../js/types.js"
+ * @import { Live, Step } from "./live.js"
  * @typedef {{ commands: Draft[], reply: Applied }} SentStep
  * @typedef {object} SendOptions
- * @property {() => string[]} [pickAfter] Who is picked once it has applied. With this, the desk starts afresh.
+ * @property {string[]} [pickAfter] Who is picked once it has applied. With this, the desk starts afresh.
+ * @property {string} [staying] Who is picked in their place, if the fight then waits for this one to declare.
+ * @property {boolean} [autoAdvance] A quiet advance follows it in the same tap.
  * @property {boolean} [sameTap] It joins the step that was last sent, so that one undo takes back both.
  */
 
@@ -26,15 +25,13 @@ const RETRY_MS = 2000;
 /** Buttons that someone else's step has just changed ignore taps for this long. */
 const NOTICE_MS = 400;
 /** For `send`: the desk goes back to whoever is next. */
-export const MOVE_ON = { pickAfter: () => [] };
+export const MOVE_ON = { pickAfter: [] };
 
 export class Desk {
   /** @type {Choices | null} */
   offer = null;
   /** The fight's game, if it has one that the service describes. @type {GameDescription | undefined} */
   game;
-  /** What undo and redo would take back. @type {UndoPreview | null} */
-  undoPreview = null;
   /** Picked by hand. While it is empty, the desk shows whoever is next. @type {string[]} */
   picked = [];
   /** Whether a tap on the board adds to those who are picked. */
@@ -58,8 +55,7 @@ export class Desk {
   lastTap = [];
 
   #busy = 0;
-  #previewing = false;
-  #fetched = "";
+  /** Choices are fetched one request at a time, and not while a reply is about to bring them. @type {Promise<unknown>} */
   #fetching = Promise.resolve();
   /** How many changes to Next, and to the desk, are too new to have been seen. */
   #unseen = { next: 0, desk: 0 };
@@ -81,6 +77,11 @@ export class Desk {
   get selection() {
     const ids = this.picked.length > 1 ? this.picked : [this.offer?.actor];
     return ids.flatMap(id => find(this.state, id) ?? []);
+  }
+
+  /** The key of the desk's fields, so that what was typed for one combatant is never sent for the next. */
+  get fieldKey() {
+    return this.picked.length > 1 ? " several" : this.offer?.actor;
   }
 
   /** Those for whom a declaration would be sent, if it isn't for the actor alone. */
@@ -125,9 +126,9 @@ export class Desk {
     return this.refresh();
   }
 
-  /** Fetches the choices, unless those at hand are current. */
+  /** Shows the choices that go with the state and with whoever is picked. */
   refresh() {
-    return (this.#fetching = this.#fetching.then(() => this.#fetch()).finally(redraw));
+    return (this.#fetching = this.#fetching.then(() => this.#fetch()));
   }
 
   /**
@@ -143,10 +144,10 @@ export class Desk {
       ...details,
     };
     // One who has just landed an action stays at the desk, to be given the next.
-    const staying = () => (actor && !forGroup && this.state.awaiting?.includes(actor.id) ? [actor.id] : []);
+    const staying = !forGroup && this.state.awaiting ? actor?.id : undefined;
     const isControl = !ACTING.includes(`${choice.command.type}`) && this.offer?.controls?.some(({ id }) => id === choice.id);
     const send = async (/** @type {Step} */ step) => {
-      const sent = await this.sendAndClose(step, { pickAfter: isControl ? () => picked : staying });
+      const sent = await this.sendAndClose(step, isControl ? { pickAfter: picked } : { ...MOVE_ON, staying });
       if (isControl) this.together = together;
       return sent;
     };
@@ -180,23 +181,16 @@ export class Desk {
    * @param {SendOptions} [options]
    * @returns {Promise<boolean>} Whether it applied.
    */
-  async send(step, { pickAfter, sameTap } = {}) {
+  async send(step, options = {}) {
     if (!this.live.online) say("You are offline. Try again once the connection is back.", "problem");
     if (this.blocked) return false;
     const commands = /** @type {Draft[]} */ ([step].flat());
     return this.whileBusy(async () => {
-      if (await askForJoiningDice(this, commands)) return false;
-      const continues = sameTap ? this.lastTap.at(-1)?.reply.version : undefined;
-      const reply = await attempt(() => this.live.api.send(step, { continues }));
-      if (reply?.state) {
-        this.live.accept(reply.state);
-        this.lastTap = [...(sameTap ? this.lastTap : []), { commands, reply }];
-        if (reply.skipped.length) say(reply.skipped.map(({ detail }) => detail).join(" "), "problem");
-        if (pickAfter) this.#startAfresh(pickAfter());
-        if (commands.some(takesSecret)) this.secret = false;
-      }
+      if (typesDice() && (await askForJoiningDice(this, commands))) return false;
+      const applying = attempt(() => this.#apply(commands, options));
+      this.#fetching = Promise.all([this.#fetching, applying]);
       await this.refresh();
-      return reply !== undefined;
+      return (await applying) !== undefined;
     });
   }
 
@@ -229,65 +223,49 @@ export class Desk {
     this.together = picked.length !== 1;
   }
 
+  /** @param {Draft[]} commands @param {SendOptions} options */
+  async #apply(commands, { pickAfter, staying, autoAdvance, sameTap }) {
+    const continues = sameTap ? this.lastTap.at(-1)?.reply.version : undefined;
+    // This is a guess at who will be at the desk. A wrong one costs only a second request.
+    const actor = (commands.some(declares) ? undefined : staying) ?? (pickAfter ?? this.picked)[0];
+    const reply = await this.live.send(commands, { continues, autoAdvance, actor });
+    this.lastTap = [...(sameTap ? this.lastTap : []), { commands, reply }];
+    if (reply.skipped.length) say(reply.skipped.map(({ detail }) => detail).join(" "), "problem");
+    if (pickAfter) this.#startAfresh(staying && this.state.awaiting?.includes(staying) ? [staying] : pickAfter);
+    if (commands.some(takesSecret)) this.secret = false;
+    return reply;
+  }
+
   async #fetch() {
     const { live, state } = this;
-    if (live.closed || live.seat?.role === "spectator") return;
+    if (live.closed) return;
+    if (state.game && !this.game && live.view?.choices) this.#fetchGame();
     this.picked = this.picked.filter(id => find(state, id));
     const [first] = this.picked;
-    const wanted = `${state.version} ${first}`;
-    if (wanted === this.#fetched) return;
     try {
-      if (state.game) this.game = (await fetchCatalog()).games.find(({ name }) => name === state.game);
-      const offer = await (live.isGm ? this.#gmOffer(first) : this.#playerOffer(first));
-      if (first !== this.picked[0]) return;
-      this.#show(offer);
-      this.#fetched = wanted;
+      const offer = await live.choices(first);
+      if (offer !== this.offer && first === this.picked[0]) this.#show(offer);
     } catch (error) {
       this.offer = null;
-      this.#fetched = "";
+      redraw();
       if (!hasStatus(error, 401, 404)) setTimeout(() => this.refresh(), RETRY_MS);
     }
   }
 
-  /** When Next is about nobody, the desk shows whoever comes soonest. @param {string | undefined} id */
-  async #gmOffer(id) {
-    const { live, state } = this;
-    const offer = await live.api.choices(id);
-    this.#previewUndo();
-    const soonest = state.status === "running" && soonestFirst(state)[0];
-    return offer.actor || !soonest ? offer : live.api.choices(soonest.id);
+  /** No screen waits for this. If it fails, it is tried again at the next step. */
+  async #fetchGame() {
+    const catalog = await fetchCatalog().catch(() => null);
+    this.game = catalog?.games.find(({ name }) => name === this.state.game);
+    if (this.game) redraw();
   }
 
-  /** No tap waits for this, and one request is on its way at a time. */
-  async #previewUndo() {
-    if (this.#previewing) return;
-    this.#previewing = true;
-    try {
-      while (!this.live.closed && (this.undoPreview?.version ?? 0) < (this.state.version ?? 0)) {
-        this.undoPreview = await this.live.api.undoPreview();
-      }
-    } catch {
-      this.undoPreview = null;
-    }
-    this.#previewing = false;
-    redraw();
-  }
-
-  /** For the combatant picked, or else one that the fight is waiting for. @param {string | undefined} id */
-  async #playerOffer(id) {
-    const { live } = this;
-    // The GM may have handed this seat other combatants.
-    live.seat = await live.api.me();
-    const own = live.seat.combatants.flatMap(each => find(this.state, each) ?? []);
-    return live.api.choices((own.find(one => one.id === id) ?? own.find(one => isCalled(this.state, one)))?.id);
-  }
-
-  /** @param {Choices} offer */
+  /** @param {Choices | null} offer */
   #show(offer) {
     const before = this.offer;
     this.offer = offer;
-    if (offer.actor !== before?.actor) Object.assign(this, { aiming: null, modifiers: [], edge: null });
-    if (!before || this.#busy > 0) return;
+    redraw();
+    if (offer?.actor !== before?.actor) Object.assign(this, { aiming: null, modifiers: [], edge: null });
+    if (!offer || !before || this.#busy > 0) return;
     const first = before.choices[0]?.id;
     const gone = first && !offer.choices.some(({ id }) => id === first);
     if (offer.actor !== before.actor || gone) this.#waitToBeSeen("desk");
@@ -302,6 +280,11 @@ export class Desk {
       redraw();
     }, NOTICE_MS);
   }
+}
+
+/** @param {Draft} command */
+function declares({ type, repeat }) {
+  return type === "declare" || type === "wait" || Boolean(repeat);
 }
 
 /** @param {Draft} command */

@@ -4,7 +4,6 @@ import { purposeText } from "../board/parts.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { field, form, submit } from "../ui/forms.js";
-import { typesDice } from "../ui/preferences.js";
 
 /**
  * @import { Draft, PendingRoll } from "../../js/types.js"
@@ -65,13 +64,13 @@ export async function rollsAsSent(desk, commands, listed) {
 }
 
 /**
- * With real dice on, asks for whatever newcomers roll as they join, such as a new side's initiative.
+ * Asks for whatever newcomers roll as they join, such as a new side's initiative.
  * @param {Desk} desk
  * @param {readonly Draft[]} commands
  * @returns {Promise<boolean>} Whether it asked. The step is then sent from its dialog.
  */
 export async function askForJoiningDice(desk, commands) {
-  if (!typesDice() || !commands.some(({ type, dice }) => type === "join" && !dice)) return false;
+  if (!commands.some(({ type, dice }) => type === "join" && !dice)) return false;
   const rolls = await findRolls(desk, commands);
   if (!rolls.length) return false;
   const joining = commands.map(command => (command.type === "join" ? { ...command, dice: {} } : command));

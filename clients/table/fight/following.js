@@ -15,8 +15,9 @@ function openScreen(id) {
   return view === undefined ? null : { view, query: Object.fromEntries(new URLSearchParams(search)) };
 }
 
-function pause() {
-  return new Promise(resolve => setTimeout(resolve, LOOK_MS));
+/** @param {number} milliseconds */
+export function pause(milliseconds) {
+  return new Promise(resolve => setTimeout(resolve, milliseconds));
 }
 
 /** Goes to the campaign's next fight when the GM opens it, and to the campaign between fights. @param {Live} live */
@@ -24,10 +25,9 @@ export async function followCampaign(live) {
   const screen = openScreen(live.id);
   let lastInPlay = Date.now();
   while (screen && !live.isGm) {
-    await pause();
+    await pause(LOOK_MS);
     if (live.closed || live.failure) return;
-    // A fight can be made into a campaign after this screen has joined it.
-    const id = live.seat?.campaign ?? (live.state?.status === "ended" && (await live.api.me().catch(() => null))?.campaign);
+    const id = live.seat?.campaign;
     const campaign =
       id &&
       (await campaignApi(id, live.id)
@@ -56,6 +56,6 @@ export async function goBack(live) {
   const address = cameFrom(live.id);
   if (!address || !openScreen(live.id)) return;
   // The pause lets the earlier fight learn of the deletion, or it would send this screen straight here again.
-  await pause();
+  await pause(LOOK_MS);
   if (!live.closed) location.replace(address);
 }

@@ -85,10 +85,7 @@ function campaignTab(live) {
 
 /** @param {Live} live */
 function askToRename(live) {
-  const rename = async (/** @type {string} */ name) => {
-    const { state } = await live.api.send({ type: "rename", name });
-    if (state) live.accept(state);
-  };
+  const rename = (/** @type {string} */ name) => live.send({ type: "rename", name });
   askForName("Rename the fight", "Rename", rename, { label: "Name of the fight", value: live.state?.name });
 }
 

@@ -40,7 +40,7 @@ function one(desk, actor, back) {
     portrait(desk, actor, back),
     alerts(desk, actor),
     h("div.desk-body", {}, h("div.doings", {}, choices(desk), repertoire(desk, actor)), !desk.aiming && statBlock(desk, actor)),
-    !desk.aiming && h("div.upkeep", { key: actor.id }, upkeep(desk), controls(desk, actor)),
+    !desk.aiming && h("div.upkeep", {}, upkeep(desk), controls(desk, actor)),
   ];
 }
 
@@ -58,7 +58,7 @@ function several(desk, actor, back) {
       h("p.muted.small", {}, names),
     ),
     h("div.desk-body", {}, declares && h("div.doings", {}, choices(desk)), !desk.aiming && h("div.stats", {}, savesPart(desk))),
-    !desk.aiming && h("div.upkeep", { key: "several" }, upkeep(desk), controlsForAll(desk)),
+    !desk.aiming && h("div.upkeep", {}, upkeep(desk), controlsForAll(desk)),
   ];
 }
 

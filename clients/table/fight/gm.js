@@ -1,7 +1,7 @@
 /** The GM's screen: the Next button, the board, and the desk of whoever is picked. */
 
 import { board } from "../board/board.js";
-import { h, named } from "../ui/dom.js";
+import { h, named, redraw } from "../ui/dom.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { switchDice, typesDice } from "../ui/preferences.js";
 import { listed } from "../ui/words.js";
@@ -100,16 +100,16 @@ function pickNeighbor(desk, step) {
 /** On a narrow screen the desk is below the board. @param {Desk} desk @param {string[]} ids */
 async function pickAndShow(desk, ids) {
   await desk.pick(ids);
+  await redraw();
   document.querySelector(".boards .selected")?.scrollIntoView({ block: "nearest" });
   document.querySelector(".desk .portrait")?.scrollIntoView({ block: "start" });
 }
 
 /** @param {Desk} desk */
 function tools(desk) {
-  const { state, live, undoPreview } = desk;
+  const { state, live } = desk;
   const history = (/** @type {"undo" | "redo"} */ name, /** @type {string} */ label, /** @type {() => unknown} */ onclick) => {
-    const summary = undoPreview?.[name];
-    const words = summary?.step === state[`${name}_step`] ? summary?.text : undefined;
+    const words = live.view?.undo_preview?.[name]?.text;
     return h(
       `button.quiet.${name}`,
       { title: words ? `${label}: ${words}` : label, "aria-disabled": desk.blocked, disabled: !state[`${name}_step`], onclick },

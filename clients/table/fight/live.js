@@ -1,22 +1,32 @@
-/** One fight, followed for as long as its page is open. */
+/**
+ * One fight, followed for as long as its page is open.
+ *
+ * Views of it come from the stream and in replies, in any order. The newest is kept, and each event is kept once.
+ */
 
 import { isPassing } from "../../js/errors.js";
 import { Unauthorized, Unavailable, UpcountError } from "../../js/upcount.js";
 import { encounter, tokenFor } from "../api.js";
 import { redraw } from "../ui/dom.js";
-import { followCampaign, goBack, goOn } from "./following.js";
+import { followCampaign, goBack, goOn, pause } from "./following.js";
 import { StreamSlot } from "./stream-slot.js";
 
-/** @import { Event as FightEvent, EventPage, OwnSeat, State } from "../../js/types.js" */
+/**
+ * @import { SendOptions } from "../../js/encounter.js"
+ * @import { WholeView } from "../../js/patch.js"
+ * @import { Choices, Command, Draft, Event as FightEvent, EventPage, State } from "../../js/types.js"
+ * @typedef {Command | Draft | readonly (Command | Draft)[]} Step
+ */
 
 const RECENT_EVENTS = 400;
 const POLL_MS = 1000;
+const SLOW_START_MS = 4000;
+/** How long the stream waits for the reply to this page's own step, so that the step is drawn once. */
+const REPLY_WAIT_MS = 250;
 
 export class Live {
-  /** @type {State | null} */
-  state = null;
-  /** @type {OwnSeat | null} */
-  seat = null;
+  /** @type {WholeView | null} */
+  view = null;
   /** Oldest first. @type {FightEvent[]} */
   events = [];
   online = true;
@@ -28,10 +38,15 @@ export class Live {
   #closing = new AbortController();
   #onChange;
   #whole;
-  /** The `seq` of the last event received. */
-  #after = 0;
-  /** The `revised_at` of the state that `events` were read with. @type {number | null} */
-  #revisedAt = null;
+  #slowStart;
+  /** The version up to which `events` has all that this seat is told. @type {number | undefined} */
+  #after;
+  /** The last view from the stream or from polling, which a reply may have overtaken. @type {WholeView | null} */
+  #followed = null;
+  /** Those that go with `view`, by actor. The key is undefined for whoever is next. @type {Map<unknown, Choices>} */
+  #choices = new Map();
+  /** @type {Promise<unknown> | null} */
+  #reply = null;
 
   /**
    * @param {string} id
@@ -42,6 +57,8 @@ export class Live {
     this.id = id;
     this.#onChange = onChange;
     this.#whole = whole;
+    this.#after = whole ? 0 : undefined;
+    this.#slowStart = window.setTimeout(() => this.#setOnline(false), SLOW_START_MS);
     this.#follow().catch(error => {
       this.failure = error;
       if (hasStatus(error, 401, 404)) goBack(this);
@@ -51,6 +68,14 @@ export class Live {
 
   get api() {
     return encounter(this.id);
+  }
+
+  get state() {
+    return this.view?.state ?? null;
+  }
+
+  get seat() {
+    return this.view?.seat ?? null;
   }
 
   get isGm() {
@@ -65,9 +90,30 @@ export class Live {
     this.#closing.abort();
   }
 
-  /** A reply to a command may come before or after the stream's word of it. @param {State} state */
-  accept(state) {
-    if (!this.state || state.version >= this.state.version) this.state = state;
+  /**
+   * Sends a step. Its reply brings all that the next screen needs.
+   * @param {Step} step
+   * @param {SendOptions & { actor?: string }} [options] `actor` is the one whose choices are wanted afterwards.
+   */
+  async send(step, options = {}) {
+    const since = this.view;
+    const sending = this.api.send(step, { ...options, since });
+    this.#reply = sending.catch(() => {}).finally(() => (this.#reply = null));
+    const reply = await sending;
+    const { events, version, view } = reply;
+    // If another step came first, the stream brings both in their order.
+    if (this.#after !== undefined && events[0]?.step === this.#after + 1) this.#append(events, version);
+    if (view) this.#acceptReply(view, since, options.actor);
+    return reply;
+  }
+
+  /** They are fetched only if they didn't come with the view. A spectator has none. @param {string} [actor] By default, whoever is next. */
+  async choices(actor) {
+    while (this.view?.choices && !this.#choices.has(actor)) {
+      const since = this.view;
+      this.#acceptReply(await this.api.view({ since, actor }), since, actor);
+    }
+    return this.#choices.get(actor) ?? null;
   }
 
   /** Moves on to the evening's next fight, in the same seat and on the same kind of screen. @param {string} successor */
@@ -77,21 +123,9 @@ export class Live {
 
   async #follow() {
     if (!tokenFor(this.id)) throw new Unauthorized({ status: 401, code: "unauthorized", detail: "No token." });
-    const { signal } = this.#closing;
-    const patiently = { retries: Infinity, signal };
-    const slow = setTimeout(() => this.#setOnline(false), 4000);
-    const [seat, { version }] = await Promise.all([
-      this.api.request("GET", "/me", patiently),
-      this.api.request("GET", "", patiently),
-    ]).finally(() => clearTimeout(slow));
-    signal.throwIfAborted();
-    this.seat = seat;
-    followCampaign(this);
-
-    this.#after = this.#whole ? 0 : Math.max(0, version - RECENT_EVENTS);
     const slot = new StreamSlot();
     try {
-      while (!signal.aborted) await (slot.held ? this.#stream(slot) : this.#poll(slot));
+      while (!this.closed) await (slot.held ? this.#stream(slot) : this.#poll(slot));
     } finally {
       slot.release();
     }
@@ -99,7 +133,11 @@ export class Live {
 
   /** Follows the live stream until the slot is lost. @param {StreamSlot} slot */
   async #stream(slot) {
-    const stream = this.api.follow({ after: this.#after, onOnline: (online, error) => this.#setOnline(online, error) });
+    const stream = this.api.followView({
+      after: this.#after,
+      last: RECENT_EVENTS,
+      onOnline: (online, error) => this.#setOnline(online, error),
+    });
     const listening = new AbortController();
     const { signal } = listening;
     // A phone that slept or changed networks may hold a dead connection without knowing it.
@@ -108,7 +146,10 @@ export class Live {
     slot.addEventListener("change", () => stream.close(), { signal });
     this.#closing.signal.addEventListener("abort", () => stream.close(), { signal });
     try {
-      for await (const { events, state } of stream) await this.#update(events, state);
+      for await (const { events, view } of stream) {
+        if (this.#reply) await Promise.race([this.#reply, pause(REPLY_WAIT_MS)]);
+        await this.#update(events, view);
+      }
     } finally {
       listening.abort();
     }
@@ -117,58 +158,106 @@ export class Live {
   /** Asks for news once, then waits until it is time to ask again. @param {StreamSlot} slot */
   async #poll(slot) {
     try {
-      /** @type {EventPage} */
-      const { events, next } = await this.api.request("GET", "/events", { query: { after: this.#after }, retries: 0 });
-      if (next !== null) return this.#append(events);
-      if (events.length || !this.state || !this.online) await this.#update(events, await this.api.state());
-      if (!this.online) this.#setOnline(true);
+      const view = await this.api.view({ since: this.#followed, retries: 0 });
+      if (!this.online || !isSame(view, this.#followed)) {
+        const version = versionOf(view);
+        await this.#update(await this.#read(this.#after ?? Math.max(0, version - RECENT_EVENTS), version), view);
+        this.#setOnline(true);
+      }
     } catch (error) {
       if (!isPassing(error)) throw error;
       this.#setOnline(false, error);
     }
-    if (!slot.held) await new Promise(resolve => setTimeout(resolve, POLL_MS));
+    if (!slot.held) await pause(POLL_MS);
   }
 
-  /** @param {readonly FightEvent[]} events */
-  #append(events) {
-    this.#after = events.at(-1)?.seq ?? this.#after;
-    this.events = this.events.concat(events).slice(this.#whole ? 0 : -RECENT_EVENTS);
-  }
-
-  /** @param {readonly FightEvent[]} events @param {State} state */
-  async #update(events, state) {
-    const revisedAt = state.revised_at ?? null;
-    const revised = this.state !== null && revisedAt !== this.#revisedAt;
-    this.#revisedAt = revisedAt;
-    this.#append(events);
-    if (revised) await this.#readAgain();
+  /** Takes in news from the stream or from polling. @param {readonly FightEvent[]} events @param {WholeView} view */
+  async #update(events, view) {
+    const before = this.#followed;
+    this.#followed = view;
+    this.#append(events, versionOf(view));
+    if (before && (before.state.revised_at !== view.state.revised_at || !hasSameSeat(view, before))) await this.#readAgain();
     if (this.closed) return;
-    this.accept(state);
+    if (versionOf(view) >= versionOf(this.view)) this.#accept(view);
+    if (!before) followCampaign(this);
     this.#onChange?.(/** @type {State} */ (this.state));
+  }
+
+  /**
+   * A seat can change with no step, so a reply of the same version may be older than a view that came meanwhile.
+   * @param {WholeView} view @param {WholeView | null} since The view when it was asked for. @param {string} [actor]
+   */
+  #acceptReply(view, since, actor) {
+    if (since === this.view || versionOf(view) > versionOf(this.view) || isSame(view, this.view)) this.#accept(view, actor);
+  }
+
+  /** @param {WholeView} view @param {string} [actor] The one that it was asked for with. */
+  #accept(view, actor) {
+    if (!isSame(view, this.view)) {
+      this.view = view;
+      this.#choices.clear();
+      redraw();
+    }
+    const { choices } = view;
+    if (!choices) return;
+    for (const key of [actor, choices.actor]) if (!this.#choices.has(key)) this.#choices.set(key, choices);
+  }
+
+  /** @param {readonly FightEvent[]} events All up to `version`, some of which may be at hand. @param {number} version */
+  #append(events, version) {
+    const after = this.#after ?? 0;
+    this.#after = Math.max(after, version);
+    const unheard = events.filter(({ seq = 0 }) => seq > after);
+    if (!unheard.length) return;
+    this.events = this.events.concat(unheard).slice(this.#whole ? 0 : -RECENT_EVENTS);
     redraw();
   }
 
-  /** The GM has withdrawn something, so the events at hand may say more than they should. */
+  /** The GM has withdrawn something or changed the seat, so the events at hand may say more than they should. */
   async #readAgain() {
+    const version = this.#after ?? 0;
+    const events = await this.#read((this.events[0]?.seq ?? 1) - 1, version);
+    this.events = events.concat(this.events.filter(({ seq = 0 }) => seq > version));
+    redraw();
+  }
+
+  /** The events after one version, up to another. @param {number} from @param {number} to */
+  async #read(from, to) {
     const events = [];
     const patiently = { retries: Infinity, signal: this.#closing.signal };
     /** @type {number | null} */
-    let after = (this.events[0]?.seq ?? 1) - 1;
-    while (after !== null) {
+    let after = from;
+    while (after !== null && after < to) {
       /** @type {EventPage} */
       const page = await this.api.request("GET", "/events", { query: { after }, ...patiently });
-      events.push(...page.events.filter(({ seq = 0 }) => seq <= this.#after));
+      events.push(...page.events.filter(({ seq = 0 }) => seq <= to));
       after = page.next;
     }
-    this.events = events;
+    return events;
   }
 
   /** @param {boolean} online @param {UpcountError | null} [error] */
   #setOnline(online, error) {
+    window.clearTimeout(this.#slowStart);
     this.online = online;
     this.outage = error instanceof Unavailable && error.code !== "unexpected_reply" ? error.detail : null;
     redraw();
   }
+}
+
+/** @param {WholeView | null} view */
+function versionOf(view) {
+  return view?.state.version ?? 0;
+}
+
+/** @param {WholeView} view @param {WholeView | null} other */
+function isSame(view, other) {
+  return view.tag === other?.tag && hasSameSeat(view, other);
+}
+
+/** @param {WholeView} view @param {WholeView} other */
+function hasSameSeat(view, other) {
+  return JSON.stringify(view.seat) === JSON.stringify(other.seat);
 }
 
 /** @param {unknown} error @param {...number} statuses */

@@ -66,9 +66,8 @@ export function sendNext(desk) {
   const next = desk.offer?.next;
   if (!next || desk.nextResting) return undefined;
   const commands = next.commands.map(command => desk.withSwitches(command));
-  return desk.withDice(next.label, commands, next.rolls, async step => {
-    if ((await desk.sendAndClose(step, MOVE_ON)) && next.kind === "resolve") await advanceIfQuiet(desk);
-  });
+  const autoAdvance = next.kind === "resolve" && advancesByItself();
+  return desk.withDice(next.label, commands, next.rolls, step => desk.sendAndClose(step, { ...MOVE_ON, autoAdvance }));
 }
 
 /**
@@ -81,19 +80,13 @@ export async function rollAll(desk, left) {
   const next = desk.offer?.next;
   const waiting = left ?? next?.volley ?? [];
   const [actor = ""] = next?.actors ?? [];
-  if (next?.kind !== "resolve" || !waiting.includes(actor)) return left && advanceIfQuiet(desk);
+  if (next?.kind !== "resolve" || !waiting.includes(actor)) return undefined;
   const commands = next.commands.map(command => desk.withSwitches(command));
   return desk.withDice(next.label, commands, next.rolls, async step => {
-    if (!(await desk.sendAndClose(step, { ...MOVE_ON, sameTap: Boolean(left) }))) return;
+    if (!(await desk.sendAndClose(step, { ...MOVE_ON, autoAdvance: advancesByItself(), sameTap: Boolean(left) }))) return;
     const rest = waiting.filter(id => id !== actor || (desk.state.turn === actor && find(desk.state, id)?.action));
     if (!rest.some(id => find(desk.state, id)?.action?.target_lost)) await rollAll(desk, rest);
   });
-}
-
-/** @param {Desk} desk */
-export async function advanceIfQuiet(desk) {
-  const next = desk.offer?.next;
-  if (next?.quiet && advancesByItself()) await desk.send(next.commands, { sameTap: true });
 }
 
 /** Naming the step keeps a player's last-moment declaration from being undone in its place. @param {Desk} desk */

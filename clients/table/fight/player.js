@@ -47,6 +47,7 @@ export function playerScreen(desk) {
     h(
       "main.player",
       {
+        key: playing,
         tabindex: -1,
         "data-version": (playing ? desk.offer : state)?.version,
         classes: { watching: !playing || !actor },
@@ -80,7 +81,7 @@ function playerDesk(desk, actor, mine) {
     alerts(desk, actor),
     idle && resources(desk, actor),
     h("div.doings", {}, choices(desk), repertoire(desk, actor)),
-    idle && desk.control("damage") && h("div.upkeep", { key: actor.id }, upkeep(desk)),
+    idle && desk.control("damage") && h("div.upkeep", {}, upkeep(desk)),
     idle && statBlock(desk, actor),
   );
 }

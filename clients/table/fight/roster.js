@@ -78,8 +78,7 @@ async function reinforcements({ live }, { library }) {
   const [plans, { party }] = await Promise.all([library.api.plans(), library.api.state()]);
   const button = (/** @type {string} */ name, /** @type {Reinforcements} */ who) => {
     const bring = async () => {
-      const { state } = await library.api.reinforce(live.id, who);
-      if (state) live.accept(state);
+      await library.api.reinforce(live.id, who);
       closeDialog();
     };
     return h("button", { onclick: () => attempt(bring) }, name);

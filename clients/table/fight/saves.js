@@ -29,6 +29,7 @@ export function savesPart(desk) {
     return h("button", { ...props, title: shown }, named([phrase(stat), shown && h("b", {}, shown)], `Roll a ${stat} save`));
   };
   const dc = h("input.amount", {
+    key: desk.fieldKey,
     name: "dc",
     type: "number",
     inputmode: "numeric",

@@ -26,7 +26,7 @@ export function settings(desk) {
   const options = present.map(side => [side, phrase(side)]);
   if (!present.includes(party)) options.unshift([party, `${phrase(party)} (nobody is on it)`]);
   const setParty = (/** @type {{ target: HTMLSelectElement }} */ { target }) => desk.send({ type: "configure", party: target.value });
-  const flag = (/** @type {string} */ label, /** @type {string} */ name, /** @type {boolean} */ on, /** @type {import("./desk.js").Step} */ step) =>
+  const flag = (/** @type {string} */ label, /** @type {string} */ name, /** @type {boolean} */ on, /** @type {import("./live.js").Step} */ step) =>
     tick(label, name, { ticked: on, onchange: () => desk.send(step) });
   const openStats = (/** @type {Row} */ row) => {
     const open = row.some(one => one.open_stats);

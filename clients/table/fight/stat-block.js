@@ -26,7 +26,7 @@ export function statBlock(desk, one) {
   const passage = (/** @type {string} */ text, /** @type {string} */ label) => withRollableDice(desk, text, label);
   return h(
     "div.stats",
-    { key: one.id },
+    {},
     desk.live.isGm && [resources(desk, one), savesPart(desk)],
     sheet && defenses(sheet),
     sheet?.notes && section("Notes", null, h("p.passage", {}, passage(sheet.notes, one.name))),
@@ -112,7 +112,7 @@ function freeRoll(desk) {
   return form(
     "form.chips.free-roll",
     { send },
-    h("input", { name: "formula", placeholder: "1d20", maxlength: 200, "aria-label": "Dice to roll", onfocus: () => desk.keepActor() }),
+    h("input", { key: desk.fieldKey, name: "formula", placeholder: "1d20", maxlength: 200, "aria-label": "Dice to roll", onfocus: () => desk.keepActor() }),
     h("button", { type: "submit" }, "Roll"),
     desk.live.isGm && secret,
   );

@@ -40,14 +40,15 @@ function hitPoints(desk) {
     };
     return h("button", { "aria-label": `${amount} damage`, "aria-disabled": desk.resting, onclick }, signed(-amount));
   };
-  const amount = { name: "amount", type: "number", inputmode: "numeric", min: 1, required: true, placeholder: "HP" };
+  const key = desk.fieldKey;
+  const amount = { key, name: "amount", type: "number", inputmode: "numeric", min: 1, required: true, placeholder: "HP" };
   const types = damageTypes(desk).map(name => h("option", { key: name, value: name }, name));
   const change = (/** @type {string} */ value, /** @type {string} */ label) => h("button", { type: "submit", name: "change", value }, label);
   return form(
     "form.chips.hit-points",
     { send, "aria-label": "Hit points" },
     h("input.amount", { ...amount, "aria-label": "Hit points to take or give", onfocus: () => desk.keepActor() }),
-    types.length > 0 && h("select", { name: "damage-type", "aria-label": "Type of damage" }, h("option", { value: "" }, "no type"), types),
+    types.length > 0 && h("select", { key, name: "damage-type", "aria-label": "Type of damage" }, h("option", { value: "" }, "no type"), types),
     change("damage", "Damage"),
     change("heal", "Heal"),
     change("temporary", "Temp"),

@@ -136,6 +136,7 @@ class Setup {
     fight.name ??= file.name ?? undefined;
     if (file.table_dice) fight.table_dice = file.table_dice === "everyone" ? "everyone" : undefined;
     await this.lineup.addFile(file);
+    await redraw();
     document.querySelector(".lineup")?.scrollIntoView({ block: "nearest" });
   }
 

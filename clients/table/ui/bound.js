@@ -229,5 +229,5 @@ export function newEntryField(label, add, props = {}) {
  * @param {boolean} [wide]
  */
 export function helped(input, help, wide = false) {
-  return h("div.helped", { key: input.props.key, classes: { wide } }, input, h("small.muted", {}, help));
+  return h("div.helped", { key: input.key, classes: { wide } }, input, h("small.muted", {}, help));
 }

@@ -1,5 +1,6 @@
 /** Small turns of phrase that several screens share. */
 
+const LIST = new Intl.ListFormat("en-GB");
 const DATE_AND_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 /** `aimed_shot` reads "Aimed shot". @param {string} name */
@@ -27,7 +28,7 @@ export function counted(count, noun) {
  */
 export function listed(names, most = Infinity) {
   const items = names.length > most ? [...names.slice(0, most - 1), `${names.length - most + 1} more`] : names;
-  return new Intl.ListFormat("en-GB").format(items);
+  return LIST.format(items);
 }
 
 /** @param {string} timestamp */
