@@ -6,6 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from statistics import median
 
 import msgspec
+from playwright.async_api import TimeoutError as PlaywrightTimeout
 
 from tests.bench import wire
 from tests.bench.device import DESKTOP, PHONE, slow_page
@@ -24,7 +25,7 @@ _MONSTERS = """
 _LOG_EVENTS = 400
 """A fight is played this far before it is measured, so that the log on the screen is full."""
 
-_TAPS = 12
+_TAPS = 16
 _STEP_BYTES = 4000
 
 # The message is handled once the frame has been laid out and painted.
@@ -56,11 +57,13 @@ async def tap(rig):
             (server, size): await _Fight.begun(stack, server, size - len(_HEROES), stat_blocks=server is rig)
             for server, size in contenders
         }
-        for server, size in in_turn(contenders, math.ceil(rig.scale.rounds / 3)):
+        for server, size in in_turn(contenders, math.ceil(rig.scale.rounds / 5)):
             # A slowed page keeps most of a core busy even when idle, so only one is open at a time.
             async with slow_page(browser) as page:
                 fight = fights[server, size]
                 await fight.open(page, server.upcount.port, fight.table.token)
+                if server is rig:
+                    await _until_all_is_fetched(page, rig.scale)
                 for _ in range(min(rig.scale.samples // 3, _TAPS)):
                     times[server, size].append(await _timed_tap(page, fight))
     for (server, size), taps in times.items():
@@ -91,6 +94,13 @@ async def step_bytes(rig):
     ]
 
 
+async def _until_all_is_fetched(page, scale):
+    """Three seconds after it has loaded, a page fetches the modules of the other pages. A smoke run doesn't wait."""
+    with suppress(PlaywrightTimeout):
+        while True:
+            await page.wait_for_event("requestfinished", timeout=4000 * min(1, scale.seconds))
+
+
 async def _timed_tap(page, fight):
     await page.evaluate(_TIME_THE_NEXT_TAP)
     await page.locator("button.next").click()
@@ -110,6 +120,7 @@ async def _bytes_sent(browser, server, stat_blocks):
             context = await stack.enter_async_context(await browser.new_context(**screen, reduced_motion="reduce"))
             pages.append(await fight.open(await context.new_page(), meters[-1].port, token))
         gm, phone = pages
+        await asyncio.gather(*(_until_all_is_fetched(page, server.scale) for page in pages))
         sent = [[], []]
         for _ in range(max(2, server.scale.samples // 5)):
             before, version = [meter.sent for meter in meters], await fight.version()

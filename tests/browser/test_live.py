@@ -108,7 +108,7 @@ async def test_a_tap_is_one_request_and_needs_no_stream(table, melee):
     await gm.tap("Undo")
 
     await expect(gm.page.locator(".clock b")).to_have_text("8")
-    assert [url.split("?")[0].rsplit("/")[-1] for url in requests] == ["commands"] * 4
+    assert [url.split("?")[0].rsplit("/")[-1] for url in requests if "/v1/" in url] == ["commands"] * 4
     await assert_as_if_just_opened(gm, melee)
 
 
