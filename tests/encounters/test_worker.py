@@ -9,7 +9,10 @@ import pytest
 from msgspec import Struct
 
 from tests.support.api import START
-from upcount.encounters import commands, snapshot, worker
+from upcount.api import bodies
+from upcount.encounters import commands, large_json, worker
+from upcount.rules import play
+from upcount_schemas.encounters import NewEncounter
 
 NOTE = {"type": "note", "text": "still here"}
 MANY = [{"type": "note", "text": f"note {number}"} for number in range(100)]
@@ -24,13 +27,13 @@ class Page(Struct, omit_defaults=True):
 @pytest.fixture
 def held(monkeypatch):
     """`async with held(gm)` sends `MANY`, and keeps the thread that decides them waiting until the block ends."""
-    play, began, go = commands.play, threading.Event(), threading.Event()
+    decide, began, go = commands.play, threading.Event(), threading.Event()
 
     def slow(fight, sent, **how):
         if len(sent) == len(MANY):
             began.set()
             assert go.wait(20)
-        return play(fight, sent, **how)
+        return decide(fight, sent, **how)
 
     @asynccontextmanager
     async def hold(gm):
@@ -49,9 +52,20 @@ def held(monkeypatch):
 def test_the_pieces_of_json_make_the_whole():
     long = tuple(f"\0 {number}" for number in range(60))
     page = Page(long, Page(("short",), last=tuple(Page(long) for _ in long)), long[::-1])
-    pieces = worker.json_pieces(page)
+    pieces = large_json.json_pieces(page)
     assert b"".join(pieces) == msgspec.json.encode(page)
     assert max(map(len, pieces)) == len(msgspec.json.encode(Page(long)))
+
+
+def test_an_ordinary_table_is_light_and_a_duel_with_many_weapons_is_not():
+    def weight(combatants, quantity):
+        rows = [{"name": side, "side": side, "quantity": quantity, **combatants} for side in ("party", "orcs")]
+        new = msgspec.convert({"name": "Weighed", "ruleset": "incrementing", "combatants": rows}, NewEncounter)
+        return worker.weight_of_choices(play.create(new, seed_hash="").fight)
+
+    many = [{"name": f"Blade {number}", "modes": [{"name": "cut", "damage": "1d6"}]} for number in range(100)]
+    assert worker.is_light(weight({"weapons": ["longsword", "shortbow", "dagger", "spear"]}, quantity=20))
+    assert not worker.is_light(weight({"weapons": many}, quantity=1))
 
 
 async def test_another_table_plays_during_a_heavy_step_and_its_own_table_waits(api, held):
@@ -97,8 +111,17 @@ async def test_all_reads_the_same_from_the_thread(api, replica, monkeypatch):
 
     on_the_spot = await read(api)
     monkeypatch.setattr(worker, "_HEAVIEST_ON_THE_SPOT", -1)
-    monkeypatch.setattr(snapshot, "_BYTES_AT_ONCE", 0)
+    monkeypatch.setattr(large_json, "_BYTES_AT_ONCE", 0)
     assert await read(await replica()) == on_the_spot
+
+
+async def test_a_large_reply_arrives_whole_with_its_length(api, monkeypatch):
+    gm = await api.create()
+    whole = await gm.call("GET")
+    monkeypatch.setattr(bodies, "WRITTEN_AT_ONCE", 100)
+    sliced = await gm.call("GET")
+    assert sliced.body == whole.body
+    assert all(sliced.headers[name] == whole.headers[name] for name in ("Content-Length", "Content-Type", "ETag"))
 
 
 async def test_streams_keep_their_order_when_frames_are_made_in_the_thread(api, monkeypatch):

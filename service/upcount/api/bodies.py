@@ -1,10 +1,10 @@
 """Reading requests and writing replies."""
 
+import asyncio
 import hashlib
 from codecs import BOM_UTF8
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
-from io import BytesIO
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TypeVar
 
@@ -90,10 +90,18 @@ def reply(body: object, status: int = 200, headers: Mapping[str, str] | None = N
 async def computed_reply(
     weight: int, make: Callable[[], object], status: int = 200, headers: Mapping[str, str] | None = None
 ) -> web.Response:
-    """As `reply`, for a body that may be heavy to make. aiohttp sends a file a piece at a time."""
-    encoded = await json_of(weight, make)
-    body = encoded if len(encoded) <= WRITTEN_AT_ONCE else BytesIO(encoded)
-    return web.Response(body=body, status=status, headers=headers, content_type="application/json")
+    """As `reply`, for a body that may be heavy to make."""
+    body = await json_of(weight, make)
+    if len(body) <= WRITTEN_AT_ONCE:
+        return web.Response(body=body, status=status, headers=headers, content_type="application/json")
+    headers = {**(headers or {}), "Content-Length": str(len(body))}
+    return web.Response(body=_in_slices(body), status=status, headers=headers, content_type="application/json")
+
+
+async def _in_slices(body: bytes) -> AsyncIterator[bytes]:
+    for start in range(0, len(body), WRITTEN_AT_ONCE):
+        yield body[start : start + WRITTEN_AT_ONCE]
+        await asyncio.sleep(0)
 
 
 def no_content() -> web.Response:

@@ -12,6 +12,7 @@ from typing import IO, Any, Literal, NamedTuple
 import msgspec
 from msgspec import Raw, Struct
 
+from upcount.encounters.large_json import decode_step
 from upcount.log.entries import Entry, chain
 from upcount_schemas.events import FORMAT, Step
 from upcount_schemas.stored import limited
@@ -184,6 +185,8 @@ def _chained_step(line: Line, last: Entry, shape: Any) -> ChainedStep:
 
 def _decode(text: str | bytes, shape: Any, line: int, step: int | None) -> Any:
     try:
+        if isinstance(text, bytes) and shape in (Step, _WITHIN_LIMITS):
+            return decode_step(text, shape)
         return msgspec.json.decode(text, type=shape)
     except msgspec.ValidationError as error:
         fault = f"it is damaged, or from a newer Upcount ({str(error)[:300]})."

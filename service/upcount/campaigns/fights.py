@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Raw
 from msgspec.structs import replace
 
 from upcount.campaigns import heroes, party, sharing
@@ -33,6 +34,8 @@ from upcount_schemas.campaigns import MAX_FIGHTS, MAX_UNFINISHED_FIGHTS, NewFigh
 from upcount_schemas.commands import Command, Join
 from upcount_schemas.encounters import NextEncounter, Opened
 from upcount_schemas.events import Continued
+
+_COMMAND: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
 
 
 class _Opening(NamedTuple):
@@ -114,7 +117,8 @@ async def reinforce(
         return joining
 
     # The receipt holds the commands, so a repeat sends the very same, even if the plan has been edited since.
-    joining = msgspec.json.decode((await commit(campaigns, campaign, request, decide)).reply, type=list[Command])
+    sent = msgspec.json.decode((await commit(campaigns, campaign, request, decide)).reply, type=list[Raw])
+    joining = await in_worker(lambda: [_COMMAND.decode(command) for command in sent])
     return await commands.send(registry, id, caller, joining, commands.SendOptions(idempotency_key=request.key))
 
 

@@ -9,6 +9,7 @@ from upcount.encounters.registry import Registry
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.seats import Caller
 from upcount.encounters.visibility import sees_all
+from upcount.encounters.worker import compute, weight_of
 from upcount.rules.choices import next_step
 from upcount_schemas.commands import Command
 
@@ -21,7 +22,9 @@ async def send_and_advance(
     if not is_known_gm and not sees_all((await registry.current(id)).seating.seat_of(caller)):
         raise Rejection("forbidden", "Only the GM can ask for `auto_advance`.")
     answer = await send(registry, id, caller, commands, options)
-    prompt = next_step(answer.now.fight) if answer.transition and sees_all(answer.seat) else None
+    if not answer.transition or not sees_all(answer.seat):
+        return [answer]
+    prompt = await compute(weight_of(answer.now.fight), next_step, answer.now.fight)
     if prompt is None or not prompt.quiet:
         return [answer]
     # No header can hold a line break, so no client's own key can be this one.

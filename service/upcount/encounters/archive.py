@@ -6,13 +6,13 @@ import logging
 from collections.abc import AsyncIterator
 from functools import cache, reduce
 from operator import or_
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 from msgspec import Raw
-from msgspec.structs import fields
 
 from upcount import __version__
+from upcount.encounters.large_json import item_decoder
 from upcount.encounters.pace import Pace
 from upcount.encounters.snapshot import LogMetadata, Snapshot, Transition, json_lines, size_of, snapshot_after, steps_in
 from upcount.encounters.worker import compute, weight_of, weight_of_json
@@ -152,17 +152,11 @@ def _encode(snapshot: Snapshot) -> bytes:
 def _decode(stored: bytes) -> Snapshot:
     first, *lines = stored.split(b"\n")
     snapshot = Snapshot(*_decoder().decode(first))
-    decoder = _combatant_decoder(snapshot.fight.__class__)
+    decoder = item_decoder(type(snapshot.fight), "combatants")
     for line in lines:
         combatant = decoder.decode(line)
         snapshot.fight.combatants[combatant.id] = combatant
     return snapshot
-
-
-@cache
-def _combatant_decoder(fight: Any) -> msgspec.json.Decoder[Any]:
-    (combatants,) = (field.type for field in fields(fight) if field.name == "combatants")
-    return msgspec.json.Decoder(get_args(combatants)[1])
 
 
 @cache

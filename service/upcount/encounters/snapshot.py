@@ -1,21 +1,19 @@
 """An encounter as of one version, and one step of it with what stood before and after."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, get_args, get_type_hints
+from typing import NamedTuple
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Struct
 from msgspec.structs import replace
 
+from upcount.encounters.large_json import decode_step
 from upcount.encounters.retractions import Retractions
 from upcount.encounters.worker import compute, weight_of, weight_of_json
 from upcount.log.entries import Entry
 from upcount.rules.fight import AnyFight
 from upcount_schemas.events import Continued, Created, Ended, Forked, Imported, Redone, Relinked, Renamed, Step, Undone
 
-_STEP = msgspec.json.Decoder(Step)
-_EVENT = msgspec.json.Decoder(get_args(get_type_hints(Step)["events"])[0])
-_BYTES_AT_ONCE = 2**19
 _METADATA_EVENTS = frozenset({Created, Ended, Undone, Redone, Forked, Imported, Continued, Relinked, Renamed})
 
 
@@ -97,13 +95,8 @@ class Transition(NamedTuple):
 
 
 def step_in(entry: Entry) -> Step:
-    """A large step is read an event at a time, so that the worker thread can give way."""
-    if len(entry.step) <= _BYTES_AT_ONCE:
-        return _STEP.decode(entry.step)
-    fields = msgspec.json.decode(entry.step, type=dict[str, Raw])
-    events = msgspec.json.decode(fields["events"], type=list[Raw])
-    step = _STEP.decode(msgspec.json.encode({**fields, "events": events[:1]}))
-    return replace(step, events=tuple([_EVENT.decode(event) for event in events]))
+    step: Step = decode_step(entry.step, Step)
+    return step
 
 
 async def steps_in(entries: Sequence[Entry]) -> list[Step]:

@@ -12,11 +12,12 @@ from typing import NamedTuple, Self
 from msgspec.structs import asdict
 
 from upcount.encounters import undo
+from upcount.encounters.large_json import json_pieces
 from upcount.encounters.patches import patch_between
 from upcount.encounters.registry import Encounter, Registry
 from upcount.encounters.snapshot import Snapshot
 from upcount.encounters.visibility import own_ids, sees_all, show_choices, show_seat, show_state
-from upcount.encounters.worker import compute, json_pieces, weight_of
+from upcount.encounters.worker import compute, weight_of, weight_of_choices
 from upcount_schemas.choices import Choices
 from upcount_schemas.encounters import SeatView
 from upcount_schemas.state import Combatant, State
@@ -69,7 +70,7 @@ async def view_of(
         )
         return view, shown
 
-    return await compute(weight_of(now.fight), make)
+    return await compute(weight_of_choices(now.fight), make)
 
 
 def own_seat(encounter: Encounter, seat: Seat) -> OwnSeat:

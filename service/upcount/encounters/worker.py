@@ -3,8 +3,7 @@
 Work is judged by its weight, in units of about a tenth of a millisecond at worst. Light work is done on the spot.
 Heavy work may read only values that never change, such as snapshots, and change only what its caller alone holds.
 
-There is one thread because Python runs one at a time: each more would make the loop wait longer for its turn. The loop
-gets no turn during a call into C, so large JSON is written and read an item at a time.
+There is one thread because Python runs one at a time: each more would make the loop wait longer for its turn.
 """
 
 import asyncio
@@ -12,13 +11,12 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import chain
-from typing import Any, ParamSpec, TypeVar
+from typing import ParamSpec, TypeVar
 
 import msgspec
-from msgspec import Raw, Struct
-from msgspec.structs import replace
 
+from upcount.encounters.large_json import json_pieces
+from upcount.rules.choices import most_choices
 from upcount.rules.fight import AnyFight
 
 P = ParamSpec("P")
@@ -32,9 +30,6 @@ _RULESET = 4
 _CONDITIONS_PER_UNIT = 4
 _BYTES_PER_UNIT = 1000
 _TURN_SECONDS = 0.01
-_ITEMS_AT_ONCE = 50
-_GAP = b"\0"
-"""JSON never holds this byte."""
 
 _THREAD = ThreadPoolExecutor(1, "worker")
 
@@ -42,6 +37,10 @@ _THREAD = ThreadPoolExecutor(1, "worker")
 def weight_of(fight: AnyFight) -> int:
     conditions = sum([len(one.conditions) for one in fight.combatants.values()])
     return _RULESET + len(fight.combatants) + conditions // _CONDITIONS_PER_UNIT
+
+
+def weight_of_choices(fight: AnyFight) -> int:
+    return weight_of(fight) + most_choices(fight)
 
 
 def weight_of_json(size: int) -> int:
@@ -82,22 +81,3 @@ async def json_of(weight: int, make: Callable[[], object]) -> bytes:
     if is_light(weight):
         return msgspec.json.encode(make())
     return await in_worker(lambda: b"".join(json_pieces(make())))
-
-
-def json_pieces(value: object) -> list[bytes]:
-    """A value's JSON, in which each item of a struct's long tuple is a piece. `bytes.join` lets other threads run."""
-    items: list[bytes] = []
-    *before, last = msgspec.json.encode(_with_gaps(value, items)).split(_GAP)
-    return [*chain.from_iterable(zip(before, items, strict=True)), last]
-
-
-def _with_gaps(value: Any, items: list[bytes]) -> Any:
-    """The value with a gap for each item of a long tuple. The items' JSON is added to `items`, in order."""
-    if isinstance(value, tuple) and len(value) > _ITEMS_AT_ONCE:
-        items += [msgspec.json.encode(item) for item in value]
-        return (Raw(_GAP),) * len(value)
-    if isinstance(value, Struct):
-        fields = {name: _with_gaps(getattr(value, name), items) for name in value.__struct_fields__}
-        changed = {name: field for name, field in fields.items() if field is not getattr(value, name)}
-        return replace(value, **changed) if changed else value
-    return value

@@ -20,6 +20,19 @@ def choices_of(fight: AnyFight, id: str) -> tuple[Choice, ...]:
     return tuple(system_of(fight.ruleset).choices(fight, actor.id)) if fight.status == "running" else ()
 
 
+def most_choices(fight: AnyFight) -> int:
+    """A quick estimate of how many actions the best armed combatant has, with each weapon and mode."""
+    listed, actions = getattr(fight.ruleset, "weapons", {}), getattr(fight.ruleset, "actions", {})
+    modes_of = {name: len(weapon.modes) for name, weapon in listed.items()}
+    at_most = max(modes_of.values(), default=1)
+    modes = [
+        sum([modes_of.get(one, at_most) if isinstance(one, str) else len(one.modes) for one in armed.sheet.weapons])
+        for armed in fight.combatants.values()
+    ]
+    with_a_weapon = sum([rule.kind == "weapon" or rule.minor for rule in actions.values()])
+    return len(actions) + max(modes, default=0) * max(1, with_a_weapon)
+
+
 def controls_of(fight: AnyFight, id: str) -> tuple[Choice, ...]:
     """What may be done to a combatant."""
     actor = fight.find(id)

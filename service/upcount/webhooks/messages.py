@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
+from upcount.encounters.large_json import json_pieces
 from upcount.encounters.seats import digest
 from upcount.encounters.snapshot import Snapshot, Transition
 from upcount.encounters.visibility import show_events
-from upcount.encounters.worker import json_pieces
 from upcount.webhooks import discord
 from upcount.webhooks.endpoint import Endpoint
 from upcount_schemas.events import Redone, Undone

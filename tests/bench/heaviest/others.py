@@ -26,7 +26,11 @@ async def bodies(send):
         for n in range(send.most(MAX_ITEMS))
     }
     rules = {"name": "House rules", "ruleset": {"extends": "incrementing", "weapons": weapons}}
-    await send.time("the largest ruleset", "create_encounter", body=rules)
+    carried = [*weapons][:10]  # all 100 would take half a minute
+    rules["combatants"] = [{"name": name, "side": name, "hp": 9, "weapons": carried} for name in ("party", "orc")]
+    armed = msgspec.json.decode(await send.time("the largest ruleset", "create_encounter", body=rules))["id"]
+    await send.call("send_commands", armed, body={"type": "start"})
+    await send.time("the choices among 1,000 modes", "get_choices", armed, actor="party")
     nested = b'{"name":"Junk","ruleset":{"extends":"coop","junk":[%s[]]}}' % (
         b"[]," * send.most(MAX_REQUEST_BYTES // 3 - 100)
     )

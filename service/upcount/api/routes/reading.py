@@ -11,7 +11,7 @@ from upcount.api.access import context_of, service_of
 from upcount.api.bodies import computed_reply, etag, query_of
 from upcount.api.routing import ENCOUNTER, Routes
 from upcount.encounters import visibility
-from upcount.encounters.worker import compute, weight_of, weight_of_json
+from upcount.encounters.worker import compute, weight_of, weight_of_choices, weight_of_json
 from upcount_schemas.choices import Advice, Choices
 from upcount_schemas.encounters import EventPage
 from upcount_schemas.events import Event
@@ -75,7 +75,7 @@ async def get_choices(request: web.Request) -> web.Response:
     """The next sensible thing, and all that one combatant may do, as commands that are ready to send."""
     _, seat, encounter = context_of(request)
     choices = partial(visibility.show_choices, seat, encounter.now, query_of(request, OfActor).actor)
-    return await computed_reply(weight_of(encounter.now.fight), choices)
+    return await computed_reply(weight_of_choices(encounter.now.fight), choices)
 
 
 @routes.add("GET", f"{ENCOUNTER}/advice", "seated", {200: Advice}, query=OfSide)

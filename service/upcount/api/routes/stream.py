@@ -22,11 +22,12 @@ from upcount.api.bodies import WRITTEN_AT_ONCE, etag, query_of
 from upcount.api.routes.views import LARGE_BYTES
 from upcount.api.routing import ENCOUNTER, Media, Routes
 from upcount.encounters.feeds import Feed
+from upcount.encounters.large_json import json_pieces
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.snapshot import Snapshot, Transition
 from upcount.encounters.views import TaggedState, own_seat, view_of
 from upcount.encounters.visibility import own_ids, sees_all, show_events, show_state
-from upcount.encounters.worker import compute, is_light, json_pieces, weight_of
+from upcount.encounters.worker import compute, is_light, weight_of
 from upcount.log.connection import UNREACHABLE
 from upcount.log.store import Gone
 from upcount_schemas.events import Event

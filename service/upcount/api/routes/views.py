@@ -11,7 +11,7 @@ from upcount.api.routing import ENCOUNTER, Routes
 from upcount.encounters.registry import Encounter
 from upcount.encounters.snapshot import Snapshot
 from upcount.encounters.views import state_tagged, view_of
-from upcount.encounters.worker import json_of, weight_of
+from upcount.encounters.worker import json_of, weight_of_choices
 from upcount_schemas.encounters import SeatView
 from upcount_schemas.tokens import Seat
 
@@ -30,7 +30,7 @@ async def get_view(request: web.Request) -> web.Response:
     _, seat, encounter = context_of(request)
     actor = query_of(request, OfActor).actor
     view = await requested_view(request, encounter, seat, actor, encounter.now)
-    return await compressed_reply(weight_of(encounter.now.fight), lambda: view)
+    return await compressed_reply(weight_of_choices(encounter.now.fight), lambda: view)
 
 
 async def requested_view(

@@ -87,16 +87,19 @@ def rule_for(fight: AnyFight, written: AbilityCondition) -> ConditionRule:
 
 def give(fight: AnyFight, conditions: Iterable[NewCondition], source: str | None = None) -> Events:
     """Each replaces one of the same name. `source` is whose concentration holds them."""
-    room, replaced_sources = _room(fight), []
+    room: int | None = None  # it takes a look at every condition in the fight, so is found only when needed
+    replaced_sources = []
     for id, written, rounds, repeat, rolls in conditions:
         target, rule = fight.combatants[id], rule_for(fight, written)
         effects, replaced = _effects(rule), _named(target, written.name)
         takes_room = bool(effects or repeat or source) and not _acts(replaced)
         immune = has(target.sheet.immune, written.name)
-        if immune or (takes_room and room <= 0) or _limit_reached(target, written.name, rule, repeat):
+        if takes_room and room is None:
+            room = max(0, _room(fight))
+        if immune or (takes_room and not room) or _limit_reached(target, written.name, rule, repeat):
             yield ConditionSkipped(id, written.name, full=not immune)
             continue
-        if takes_room:
+        if takes_room and room:
             room -= 1
         until, turn = _end(fight, written, rounds)
         name = replaced.name if replaced else written.name
