@@ -37,7 +37,8 @@ def breaks_with(changed, kept=KEPT[0]):
 
 @pytest.mark.parametrize("kept", KEPT, ids=lambda path: path.stem)
 def test_a_program_written_against_a_release_keeps_working(kept):
-    assert sorted(breaks_with({}, kept)) == []
+    if found := breaks_with({}, kept):
+        pytest.fail("\n".join(sorted(found)))
 
 
 @pytest.mark.parametrize("path", ["/", "/js/upcount.js", "/js/types.d.ts", "/js/schema.d.ts"])

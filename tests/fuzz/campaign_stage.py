@@ -61,23 +61,25 @@ class CampaignStage(Stage):
             imported = self.caller.ask("import_campaign", body=exported.content)
             assert imported.status_code == 201, imported.text
 
-    def aim(self, case, *, surely=False):
-        """With `surely`, the case is replaced by one that must succeed, which few generated ones would."""
-        case, name = super().aim(case), case.operation.definition.raw["operationId"]
-        if name == "open_fight":
+    def aim(self, case, *, squarely=False):
+        if case.path == OPERATIONS["open_fight"].path:
             self.caller.ask("send_commands", id=self.state["id"], body=END)
-        if surely:
-            case.path_parameters = {parameter: self._real(parameter) for parameter in case.path_parameters}
-            case.headers, case.query = {}, {}
-            if name in _GOOD_BODIES:
-                case.body = _GOOD_BODIES[name]
-            elif name == "add_campaign_webhook":
-                case.body = {"url": self.caller.receiver}
-            elif name == "import_monsters":
-                case.body, case.query = b"Name,HP\nRat,2\n", {"filename": "rats.csv"}
-            elif name == "import_campaign":
-                case.body = self.caller.ask("export_campaign", id=self.id).content
+        return super().aim(case, squarely=squarely)
+
+    def sure_to_succeed(self, case):
+        """Few generated cases would."""
+        case, name = self.aim(case, squarely=True), case.operation.definition.raw["operationId"]
+        case.query = {}
+        if name in _GOOD_BODIES:
+            case.body = _GOOD_BODIES[name]
+        elif name == "add_campaign_webhook":
+            case.body = {"url": self.caller.receiver}
+        elif name == "import_monsters":
+            case.body, case.query = b"Name,HP\nRat,2\n", {"filename": "rats.csv"}
         return case
+
+    def _words_for(self, field):
+        return ["one"] if field in ("party", "combatants") else super()._words_for(field)
 
     def _real(self, parameter):
         match parameter:

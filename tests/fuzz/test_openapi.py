@@ -14,13 +14,22 @@ from tests.fuzz.budget import SCALE, SEED, drawn
 from tests.fuzz.caller import OPERATIONS, SCHEMA, Caller
 from tests.fuzz.campaign_stage import CampaignStage
 from tests.fuzz.stage import Stage
-from tests.support.random_play import random_encounter
+from tests.support.random_play import SYSTEMS, random_encounter
 from tests.support.redis import redis_for_tests
 from tests.support.service import ADMIN_KEY, ServiceProcess
 from upcount.rules.presets import PRESETS
 
+pytest_plugins = ["schemathesis.pytest.plugin"] if SCALE > 1 else []
+
 EXAMPLES = {"send_commands": 60, "create_encounter": 20}
 CASES_A_FIGHT = 8
+TURNED_AWAY = {400, 401, 403, 404, 412}
+USING_UP = {
+    *("delete_encounter", "next_encounter", "create_campaign_from_fight", "delete_campaign", "delete_fight"),
+    *("delete_hero", "delete_campaign_monster", "delete_campaign_ability", "delete_plan", "revert_campaign_change"),
+    "open_fight",
+}
+"""After one success, these would only be refused, so each case gets a stage of its own."""
 ODD_RULES = [0, 1, -1, 1_000_000, -1_000_000, "100d1000", "1d4-9", "0", "x", " ", True, None, [], {}, {"cost": 0}]
 
 
@@ -65,28 +74,30 @@ def is_about_campaigns(operation):
 
 @pytest.mark.parametrize("name", [name for name, operation in OPERATIONS.items() if is_about_campaigns(operation)])
 def test_an_operation_on_a_campaign(caller, name):
-    rng = random.Random(f"{SEED} {name}")
+    rng, statuses = random.Random(f"{SEED} {name}"), Counter()
     first, *cases = cases_of(OPERATIONS[name], 5)
-    stage = CampaignStage(caller, rng, rng.choice(["count", "coop", "plain"]))
-    reply = caller.check(stage.aim(first, surely=True))
+    stage = CampaignStage(caller, rng, rng.choice(SYSTEMS))
+    reply = caller.check(stage.sure_to_succeed(first))
     assert reply.status_code < 300, reply.text
-    for case in cases:
-        caller.check(stage.aim(case), stage.token())
+    for number, case in enumerate(cases):
+        if name in USING_UP or number % CASES_A_FIGHT == CASES_A_FIGHT - 1:
+            stage = CampaignStage(caller, rng, rng.choice(SYSTEMS))
+        squarely = number % 2 == 0
+        reply = caller.check(stage.aim(case, squarely=squarely), ADMIN_KEY if squarely else stage.token())
+        statuses[reply.status_code] += 1
     if OPERATIONS[name].method.upper() != "GET":
         stage.read_everything()
+    print(name, dict(statuses))
+    assert statuses.keys() - TURNED_AWAY, f"No generated case reached it: {statuses}"
 
 
 @pytest.mark.parametrize("name", [name for name, operation in OPERATIONS.items() if not is_about_campaigns(operation)])
 def test_an_operation(caller, name):
     rng, statuses = random.Random(f"{SEED} {name}"), Counter()
     cases = cases_of(OPERATIONS[name], EXAMPLES.get(name, 8))
-    for half, system in enumerate(("count", "coop")):
-        for number, case in enumerate(cases[half::2] or cases):
-            if number % CASES_A_FIGHT == 0 or name in (
-                "delete_encounter",
-                "next_encounter",
-                "create_campaign_from_fight",
-            ):
+    for first, system in enumerate(SYSTEMS):
+        for number, case in enumerate(cases[first :: len(SYSTEMS)] or cases):
+            if number % CASES_A_FIGHT == 0 or name in USING_UP:
                 stage = Stage.set(caller, rng, system)
                 if number % (4 * CASES_A_FIGHT) < 3 * CASES_A_FIGHT:
                     stage.start()
@@ -101,7 +112,7 @@ def test_an_operation(caller, name):
 def stages(caller):
     """One fight of each system, in turn."""
     rng = random.Random(SEED)
-    stages = [Stage.set(caller, rng, system) for system in ("count", "coop")]
+    stages = [Stage.set(caller, rng, system) for system in SYSTEMS]
     for stage in stages:
         stage.start()
     return itertools.cycle(stages)
