@@ -93,10 +93,12 @@ export class Encounter extends SharedRoutes {
 
   /**
    * `{events, view}` on each connection, after each step and when the seat changes. Only what changed is sent.
-   * @param {StreamOptions & {last?: number}} [options] Without `after`, it starts with the `last` few events.
+   * Without `after`, it starts with the `last` few events. With `choices: "others"`, a view that follows this token's own
+   * step has no choices: ask for a view in that step's reply.
+   * @param {StreamOptions & {last?: number, choices?: "all" | "others"}} [options]
    */
-  followView({ last = 0, ...options } = {}) {
-    return Encounter.streamOf(this, `/stream?view=true&last=${last}`, options, viewsIn);
+  followView({ last = 0, choices = "all", ...options } = {}) {
+    return Encounter.streamOf(this, `/stream?view=true&last=${last}&choices=${choices}`, options, viewsIn);
   }
 
   /** What could be done next. @param {string | null} [actor] @returns {Promise<Types.Choices>} */

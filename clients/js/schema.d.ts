@@ -1134,7 +1134,8 @@ export interface paths {
          * Follow an encounter.
          * @description Each event is a frame whose `id` is its `seq`. The reply's ETag is the `seq` after which the stream starts: `after`,
          *     or else now, less the `last` few events. With `state`, an `event: state` frame follows any backlog, and then each
-         *     step. With `view`, an `event: view` frame does, and each but the first has a patch of the one before. Needs a seat.
+         *     step. With `view`, an `event: view` frame does, and each but the first has a patch of the one before. With
+         *     `choices=others`, a view that follows this token's own step leaves out the choices, which its reply can bring. Needs a seat.
          */
         get: operations["stream_events"];
         put?: never;
@@ -6214,7 +6215,7 @@ export interface components {
          *
          *     It has either the whole `state`, or a `patch` that makes it from the state that the client already has. `tag` names
          *     the resulting state: send it as `View-Since` to get the next view as a patch. A spectator has no `choices`, and
-         *     only a GM has an `undo_preview`.
+         *     a stream can be asked to leave them out. Only a GM has an `undo_preview`.
          */
         SeatView: {
             tag: string;
@@ -9734,6 +9735,7 @@ export interface operations {
                 last?: number;
                 state?: boolean;
                 view?: boolean;
+                choices?: "all" | "others";
             };
             header?: {
                 /** @description The `seq` to resume after. */

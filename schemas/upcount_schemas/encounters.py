@@ -107,7 +107,7 @@ class SeatView(Output, frozen=True):
 
     It has either the whole `state`, or a `patch` that makes it from the state that the client already has. `tag` names
     the resulting state: send it as `View-Since` to get the next view as a patch. A spectator has no `choices`, and
-    only a GM has an `undo_preview`.
+    a stream can be asked to leave them out. Only a GM has an `undo_preview`.
     """
 
     tag: str

@@ -153,6 +153,21 @@ async def test_a_stream_tells_of_a_new_seat_with_no_step(gm, monkeypatch):
     assert viewer.view["choices"]["actor"] == "orc"
 
 
+async def test_a_stream_can_leave_out_the_choices_that_the_tokens_own_reply_brings(gm):
+    other, lean, full = await gm.invite("gm"), Viewer(), Viewer()
+    await gm.send(HURT)
+    async with gm.stream(view="true", choices="others") as stream, gm.stream(view="true") as usual:
+        lean.take(await stream.message())
+        assert lean.view["choices"]
+        for sender in (gm, other, gm):
+            version = (await sender.send(HURT))["version"]
+            for viewer, followed in ((lean, stream), (full, usual)):
+                await viewer.follow(followed, lambda viewer, version=version: viewer.state["version"] == version)
+            assert full.view["choices"] and lean.state == full.state
+            assert lean.view.get("choices") == (None if sender is gm else full.view["choices"])
+    assert (await gm.call("GET", "/stream", choices="others")).status == 400
+
+
 async def test_a_stream_starts_with_the_last_events_and_resumes_with_a_whole_view(gm):
     events = await gm.events()
     for query, first in (({"last": 2}, len(events) - 2), ({"last": 999}, 0), ({"last": 2, "after": 1}, 1)):

@@ -1,7 +1,7 @@
 """The routes of one encounter."""
 
 from collections.abc import AsyncIterator, Sequence
-from typing import Any
+from typing import Any, Literal
 from urllib.parse import quote
 
 from msgspec.structs import replace
@@ -99,13 +99,20 @@ class Encounter(SharedRoutes):
         return Stream(self._transport, f"{self._path}/stream?state=true", after, on_online, updates_in)
 
     def follow_view(
-        self, *, after: int | None = None, last: int = 0, on_online: OnOnline | None = None
+        self,
+        *,
+        after: int | None = None,
+        last: int = 0,
+        choices: Literal["all", "others"] = "all",
+        on_online: OnOnline | None = None,
     ) -> Stream[ViewUpdate]:
         """`(events, view)` on each connection, after each step and when the seat changes. Only what changed is sent.
 
-        Without `after`, it starts with the `last` few events.
+        Without `after`, it starts with the `last` few events. With `choices="others"`, a view that follows this token's
+        own step has no choices: ask for a view in that step's reply.
         """
-        return Stream(self._transport, f"{self._path}/stream?view=true&last={last}", after, on_online, views_in)
+        path = f"{self._path}/stream?view=true&last={last}&choices={choices}"
+        return Stream(self._transport, path, after, on_online, views_in)
 
     async def choices(self, actor: str | None = None) -> Choices:
         """What could be done next."""

@@ -239,7 +239,7 @@ export class Desk {
   async #fetch() {
     const { live, state } = this;
     if (live.closed) return;
-    if (state.game && !this.game && live.view?.choices) this.#fetchGame();
+    if (state.game && !this.game && live.seat?.role !== "spectator") this.#fetchGame();
     this.picked = this.picked.filter(id => find(state, id));
     const [first] = this.picked;
     try {

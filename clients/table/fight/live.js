@@ -109,7 +109,7 @@ export class Live {
 
   /** They are fetched only if they didn't come with the view. A spectator has none. @param {string} [actor] By default, whoever is next. */
   async choices(actor) {
-    while (this.view?.choices && !this.#choices.has(actor)) {
+    while (this.seat?.role !== "spectator" && !this.#choices.has(actor)) {
       const since = this.view;
       this.#acceptReply(await this.api.view({ since, actor }), since, actor);
     }
@@ -136,6 +136,7 @@ export class Live {
     const stream = this.api.followView({
       after: this.#after,
       last: RECENT_EVENTS,
+      choices: "others",
       onOnline: (online, error) => this.#setOnline(online, error),
     });
     const listening = new AbortController();

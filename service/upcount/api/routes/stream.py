@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Hashable
 from contextlib import aclosing, suppress
 from functools import partial
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 from aiohttp import web
@@ -58,10 +58,13 @@ class Following(Struct):
     last: Annotated[int, Meta(ge=0)] = 0
     state: bool = False
     view: bool = False
+    choices: Literal["all", "others"] = "all"
 
     def __post_init__(self) -> None:
         if self.state and self.view:
             raise ValueError("A view holds the state, so ask for `state` or `view`, and not both")
+        if self.choices != "all" and not self.view:
+            raise ValueError("`choices` says which views have them, so it needs `view`")
 
 
 @routes.add(
@@ -77,7 +80,8 @@ async def stream_events(request: web.Request) -> web.StreamResponse:
 
     Each event is a frame whose `id` is its `seq`. The reply's ETag is the `seq` after which the stream starts: `after`,
     or else now, less the `last` few events. With `state`, an `event: state` frame follows any backlog, and then each
-    step. With `view`, an `event: view` frame does, and each but the first has a patch of the one before.
+    step. With `view`, an `event: view` frame does, and each but the first has a patch of the one before. With
+    `choices=others`, a view that follows this token's own step leaves out the choices, which its reply can bring.
     """
     service, encounter = service_of(request), context_of(request).encounter
     query = query_of(request, Following)
@@ -91,7 +95,7 @@ async def stream_events(request: web.Request) -> web.StreamResponse:
             # The stream just ends; the reconnection is what gets the 401, 404 or 503.
             with suppress(ConnectionError, Rejection, Gone, *UNREACHABLE):
                 if query.view:
-                    await _ViewStream(request, response, feed, after).follow()
+                    await _ViewStream(request, response, feed, after, query.choices).follow()
                 else:
                     await _Stream(request, response, feed, after, with_state=query.state).follow()
         except TimeoutError:
@@ -230,8 +234,11 @@ class _ViewStream(_Stream):
     It is compressed as a whole, so that a frame costs little where it repeats the last, as choices do.
     """
 
-    def __init__(self, request: web.Request, response: web.StreamResponse, feed: Feed, after: int) -> None:
+    def __init__(
+        self, request: web.Request, response: web.StreamResponse, feed: Feed, after: int, choices: str
+    ) -> None:
         super().__init__(request, response, feed, after, with_state=False)
+        self._wants_all_choices = choices == "all"
         self._known: TaggedState | None = None
         self._known_seat: OwnSeat | None = None
         self._gzip = None
@@ -272,11 +279,14 @@ class _ViewStream(_Stream):
             encounter, seat, known = self._feed.encounter, self._seat(), self._known
             if self._after < encounter.now.version:  # a step came meanwhile, and its events go first
                 return b""
-            self._known_seat = own_seat(encounter, seat)
+            known_seat, self._known_seat = self._known_seat, own_seat(encounter, seat)
+            last_sender = encounter.recent[-1].step.by.id if encounter.recent else None
+            is_own_step = last_sender == seat.id and known_seat == self._known_seat
             key = (known and known.tag, encounter.now.head, seat.role, seat.combatants)
             made = self._feed.shared.get(key) or self._share(key, await view_of(self._registry, encounter, seat, known))
         view, self._known = made
-        own = replace(view, seat=self._known_seat)
+        choices = view.choices if self._wants_all_choices or not is_own_step else None
+        own = replace(view, seat=self._known_seat, choices=choices)
         return await compute(weight_of(encounter.now.fight), lambda: b"".join(frame_pieces(b"view", own)))
 
     async def _write(self, frames: bytes, *, flush: bool = False) -> None:
