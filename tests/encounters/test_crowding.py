@@ -3,6 +3,7 @@
 import asyncio
 
 from upcount.encounters import pace, registry
+from upcount.log.scripts import CHANGES_SINCE
 
 NOTE = {"type": "note", "text": "still here"}
 
@@ -35,3 +36,13 @@ async def test_the_cache_forgets_idle_fights_and_keeps_followed_ones(api, monkey
         assert await cached(idle.id) is not forgotten
         sent = await followed.send(NOTE)
         assert await stream.until(sent["version"]) == sent["events"]
+
+
+async def test_those_who_ask_together_what_has_changed_share_one_answer(api):
+    gm, other = await api.create(), await api.create()
+    version, log = (await gm.send(NOTE))["version"], api.service.registry.log
+    asked = (log.redis.run(CHANGES_SINCE, log.keys(seat.id, "log", "meta"), 0, "", "") for seat in [gm, other] * 2)
+    first, others, again, others_again = await asyncio.gather(*asked)
+    assert first is again
+    assert others is others_again
+    assert (first[1], others[1]) == (b"%d-0" % version, b"%d-0" % (version - 1))

@@ -11,6 +11,7 @@ from msgspec import Struct
 from tests.support.api import START
 from upcount.api import bodies
 from upcount.encounters import commands, large_json, worker
+from upcount.log.keys import key
 from upcount.rules import play
 from upcount_schemas.encounters import NewEncounter
 
@@ -80,6 +81,13 @@ async def test_another_table_plays_during_a_heavy_step_and_its_own_table_waits(a
     assert (await later)["version"] == before["version"] + len(MANY) + 1
 
 
+async def test_one_heavy_step_does_not_hold_up_another_tables(api, held):
+    gm, other = await api.create(), await api.create()
+    async with held(gm) as heavy:
+        assert len((await other.send(*MANY[1:]))["events"]) == len(MANY) - 1
+    (await heavy).ok()
+
+
 async def test_a_heavy_step_is_decided_again_after_one_that_came_meanwhile(api, replica, held):
     gm = await api.create()
     async with held(gm) as heavy:
@@ -115,10 +123,20 @@ async def test_all_reads_the_same_from_the_thread(api, replica, monkeypatch):
     assert await read(await replica()) == on_the_spot
 
 
+async def test_a_heavy_fight_loads_from_its_compressed_snapshot(api, replica, redis, monkeypatch):
+    monkeypatch.setattr(worker, "_HEAVIEST_ON_THE_SPOT", -1)
+    gm = await api.create()
+    sent = await gm.send(START, *MANY)
+    (stored,) = await redis.zrange(key(gm.id, "snapshots"), 0, -1)
+    assert b"combatants" not in stored
+    await redis.xtrim(key(gm.id, "log"), maxlen=1, approximate=False)  # so that a replay can't stand in for it
+    assert await gm.through(await replica()).get() == sent["state"]
+
+
 async def test_a_large_reply_arrives_whole_with_its_length(api, monkeypatch):
     gm = await api.create()
     whole = await gm.call("GET")
-    monkeypatch.setattr(bodies, "WRITTEN_AT_ONCE", 100)
+    monkeypatch.setattr(bodies, "_WRITTEN_AT_ONCE", 100)
     sliced = await gm.call("GET")
     assert sliced.body == whole.body
     assert all(sliced.headers[name] == whole.headers[name] for name in ("Content-Length", "Content-Type", "ETag"))

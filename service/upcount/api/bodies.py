@@ -18,7 +18,7 @@ from upcount_schemas.values import MAX_NAME, MAX_REQUEST_BYTES
 
 T = TypeVar("T")
 
-WRITTEN_AT_ONCE = 2**20
+_WRITTEN_AT_ONCE = 2**18
 """Bytes. What is written is first copied, and other tables wait for that."""
 
 _MAX_UNANNOUNCED_BYTES = 64 * 2**20
@@ -92,16 +92,18 @@ async def computed_reply(
 ) -> web.Response:
     """As `reply`, for a body that may be heavy to make."""
     body = await json_of(weight, make)
-    if len(body) <= WRITTEN_AT_ONCE:
+    if len(body) <= _WRITTEN_AT_ONCE:
         return web.Response(body=body, status=status, headers=headers, content_type="application/json")
     headers = {**(headers or {}), "Content-Length": str(len(body))}
-    return web.Response(body=_in_slices(body), status=status, headers=headers, content_type="application/json")
+    return web.Response(body=in_slices(body), status=status, headers=headers, content_type="application/json")
 
 
-async def _in_slices(body: bytes) -> AsyncIterator[bytes]:
-    for start in range(0, len(body), WRITTEN_AT_ONCE):
-        yield body[start : start + WRITTEN_AT_ONCE]
-        await asyncio.sleep(0)
+async def in_slices(body: bytes) -> AsyncIterator[bytes]:
+    """Other tables are served between two slices."""
+    for start in range(0, len(body), _WRITTEN_AT_ONCE):
+        if start:
+            await asyncio.sleep(0)
+        yield body[start : start + _WRITTEN_AT_ONCE]
 
 
 def no_content() -> web.Response:

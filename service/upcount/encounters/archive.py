@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import logging
+import zlib
 from collections.abc import AsyncIterator
 from functools import cache, reduce
 from operator import or_
@@ -15,7 +16,7 @@ from upcount import __version__
 from upcount.encounters.large_json import item_decoder
 from upcount.encounters.pace import Pace
 from upcount.encounters.snapshot import LogMetadata, Snapshot, Transition, json_lines, size_of, snapshot_after, steps_in
-from upcount.encounters.worker import compute, weight_of, weight_of_json
+from upcount.encounters.worker import compute, in_worker, is_light, weight_of, weight_of_json
 from upcount.log.connection import UNREACHABLE
 from upcount.log.entries import Entry
 from upcount.log.store import Gone, Log
@@ -99,7 +100,10 @@ class Archive:
         every = 100 * (1 + len(snapshot.fight.combatants) // 25)
         if snapshot.version // every == (earlier.version if earlier else 0) // every:
             return
-        encoded = await compute(weight_of(snapshot.fight), _encode, snapshot)
+        if is_light(weight_of(snapshot.fight)):
+            encoded = _encode(snapshot)
+        else:  # every table waits while Redis takes it in
+            encoded = await in_worker(lambda: zlib.compress(_encode(snapshot), level=1))
         try:
             await self._log.keep_snapshot(id, _shape(), snapshot.version, snapshot.head, encoded)
         except UNREACHABLE as error:
@@ -141,7 +145,11 @@ class Archive:
 
     async def _stored(self, id: str, version: int) -> Snapshot | None:
         stored = await self._log.snapshot(id, _shape(), version)
-        return None if stored is None else await compute(weight_of_json(len(stored)), _decode, stored)
+        if stored is None:
+            return None
+        if stored.startswith(b"["):
+            return await compute(weight_of_json(len(stored)), _decode, stored)
+        return await in_worker(lambda: _decode(zlib.decompress(stored)))
 
 
 def _encode(snapshot: Snapshot) -> bytes:

@@ -108,7 +108,7 @@ def size_of(entries: Sequence[Entry]) -> int:
 
 
 def json_lines(fight: AnyFight) -> list[bytes]:
-    """The fight without its combatants, and then each of them, so that the worker thread can give way."""
+    """The fight without its combatants, and then each of them, so that a worker thread can give way."""
     return [msgspec.json.encode(part) for part in (replace(fight, combatants={}), *fight.combatants.values())]
 
 

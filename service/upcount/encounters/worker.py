@@ -1,9 +1,10 @@
-"""Heavy work is done in one thread, so that the event loop goes on serving other tables.
+"""Heavy work is done in threads, so that the event loop goes on serving other tables.
 
 Work is judged by its weight, in units of about a tenth of a millisecond at worst. Light work is done on the spot.
 Heavy work may read only values that never change, such as snapshots, and change only what its caller alone holds.
 
-There is one thread because Python runs one at a time: each more would make the loop wait longer for its turn.
+There are two threads, so that no one long job holds up all other heavy work. Python runs one thread at a time, so each
+more would make the loop wait longer for its turn.
 """
 
 import asyncio
@@ -31,7 +32,7 @@ _CONDITIONS_PER_UNIT = 4
 _BYTES_PER_UNIT = 1000
 _TURN_SECONDS = 0.01
 
-_THREAD = ThreadPoolExecutor(1, "worker")
+_THREADS = ThreadPoolExecutor(2, "worker")
 
 
 def weight_of(fight: AnyFight) -> int:
@@ -40,7 +41,9 @@ def weight_of(fight: AnyFight) -> int:
 
 
 def weight_of_choices(fight: AnyFight) -> int:
-    return weight_of(fight) + most_choices(fight)
+    """Those of a fight that is heavy anyway aren't counted, as that is work too."""
+    weight = weight_of(fight)
+    return weight + most_choices(fight) if is_light(weight) else weight
 
 
 def weight_of_json(size: int) -> int:
@@ -57,7 +60,7 @@ async def compute(weight: int, work: Callable[P, T], *args: P.args, **kwargs: P.
 
 async def in_worker(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """For work whose weight can't be told beforehand, and which no turn at a table waits for."""
-    return await asyncio.get_running_loop().run_in_executor(_THREAD, partial(work, *args, **kwargs))
+    return await asyncio.get_running_loop().run_in_executor(_THREADS, partial(work, *args, **kwargs))
 
 
 async def each_in_worker(items: Iterator[T]) -> AsyncIterator[T]:

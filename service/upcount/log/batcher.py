@@ -14,7 +14,7 @@ from redis.asyncio import Redis, RedisCluster
 
 from upcount.log.connection import Client
 from upcount.log.pipeline import Argument, Call, Pipeline, pipeline_to
-from upcount.log.scripts import Script
+from upcount.log.scripts import CHANGES_SINCE, Script
 
 # A script that begins so declares that it may write. Redis refuses it wherever it would refuse a write.
 _WRITE_NOTHING = Script("#!lua flags=allow-oom\nreturn 1")
@@ -78,7 +78,7 @@ class _NodeQueue:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             try:
-                results = await self._pipeline([command for command, _ in batch])
+                results = await self._exchange([command for command, _ in batch])
             except Exception as error:
                 # The calls that queued behind this batch would fail in the same way.
                 batch, self._waiting = batch + self._waiting, []
@@ -94,6 +94,14 @@ class _NodeQueue:
             while self._unresponsive:
                 self._unresponsive = await self._times_out(("EXISTS", _key_of(batch[0][0])))
         self._sender = None
+
+    async def _exchange(self, calls: list[Call]) -> list[Any]:
+        """Many may ask what has changed in one stream. They share an answer, as Redis copies its last step for each."""
+        keys = [call if call[1] == CHANGES_SINCE.sha else place for place, call in enumerate(calls)]
+        last = {key: place for place, key in enumerate(keys)}  # so that none gets an older answer than its own would be
+        sent = sorted(last.values())
+        replies = dict(zip(sent, await self._pipeline([calls[place] for place in sent]), strict=True))
+        return [replies[last[key]] for key in keys]
 
     async def _times_out(self, probe: Call) -> bool:
         try:

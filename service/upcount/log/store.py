@@ -26,7 +26,7 @@ RECEIPT_KEYS = ("receipts", "receipts:no-op", "receipts:no-op:older")
 
 _STAGING_SECONDS = 3600
 _STAGED_AT_ONCE = 500
-_STAGED_BYTES = 4 * 2**20
+_STAGED_BYTES = 2**20
 _SCORES_PER_SHAPE = 2**24
 
 

@@ -18,6 +18,7 @@ from aiohttp.http import HttpProcessingError
 from yarl import URL
 
 from upcount import __version__
+from upcount.encounters.worker import compute, weight_of_json
 from upcount.webhooks import discord, guard
 from upcount.webhooks.endpoint import Endpoint
 from upcount.webhooks.messages import Message
@@ -54,11 +55,13 @@ class WebhookPoster:
 
     async def send(self, endpoint: Endpoint, message: Message) -> PostResult:
         now = datetime.now(UTC)
+        sign = standardwebhooks.Webhook(endpoint.secret).sign
+        signature = await compute(weight_of_json(len(message.body)), sign, message.id, now, message.body.decode())
         headers = {
             "Content-Type": "application/json",
             "webhook-id": message.id,
             "webhook-timestamp": str(int(now.timestamp())),
-            "webhook-signature": standardwebhooks.Webhook(endpoint.secret).sign(message.id, now, message.body.decode()),
+            "webhook-signature": signature,
         }
         to_discord = endpoint.format == "discord"
         if to_discord:

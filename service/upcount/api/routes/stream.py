@@ -18,7 +18,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from upcount.api.access import context_of, service_of
-from upcount.api.bodies import WRITTEN_AT_ONCE, etag, query_of
+from upcount.api.bodies import etag, in_slices, query_of
 from upcount.api.routes.views import LARGE_BYTES
 from upcount.api.routing import ENCOUNTER, Media, Routes
 from upcount.encounters.feeds import Feed
@@ -185,9 +185,9 @@ class _Stream:
         return time.monotonic() - self._written_at >= KEEP_ALIVE_SECONDS
 
     async def _write(self, frames: bytes) -> None:
-        for start in range(0, len(frames), WRITTEN_AT_ONCE):
+        async for piece in in_slices(frames):
             async with asyncio.timeout(PATIENCE_SECONDS):
-                await self._response.write(frames[start : start + WRITTEN_AT_ONCE])
+                await self._response.write(piece)
         self._written_at = time.monotonic()
 
     async def _frames_of(self, transition: Transition) -> bytes:
@@ -217,7 +217,7 @@ class _Stream:
         return value
 
     def _encoder(self, transition: Transition) -> Callable[[], bytes]:
-        """What makes a step's frames. All that may change is read now, since it may run in the worker thread."""
+        """What makes a step's frames. All that may change is read now, since it may run in a worker thread."""
         seat, id, latest = self._seat(), self._feed.encounter.id, self._feed.encounter.now
         after, with_state = self._after, self._sends_state(transition)
 
