@@ -21,7 +21,6 @@ export function askFor(desk, choice) {
   const isFree = command.type === "declare" && !choice.aim;
   const aim = isFree ? "target" : choice.aim;
   const candidates = isFree ? desk.state.combatants.map(({ id }) => id) : (choice.candidates ?? []);
-  desk.keepActor();
   const send = (/** @type {Entries} */ entries) => {
     const given = asks.map(({ field: name, kind }) => [name, kind === "text" ? entries.text(name) : entries.number(name)]);
     const target = entries.text("aimed-at");

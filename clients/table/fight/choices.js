@@ -4,9 +4,8 @@ import { breakdownText } from "../board/parts.js";
 import { h, named } from "../ui/dom.js";
 import { section } from "../ui/shell.js";
 import { aimingForm, quickAim } from "./aiming.js";
-import { askFor } from "./asks.js";
 import { chip, landing, toggle } from "./buttons.js";
-import { askForResult } from "./result.js";
+import { askFor, askForResult } from "./dialogs.js";
 
 /**
  * @import { Choice } from "../../js/types.js"

@@ -3,7 +3,7 @@
 import { openWhenLoaded } from "../ui/dialog.js";
 
 /**
- * @import { Combatant } from "../../js/types.js"
+ * @import { Choice, Combatant } from "../../js/types.js"
  * @import { Desk } from "./desk.js"
  * @import { Live } from "./live.js"
  */
@@ -30,3 +30,15 @@ export const openNextFight = desk => openWhenLoaded(import("./menu.js"), menu =>
 
 /** @param {Live} live */
 export const makeCampaignOf = live => openWhenLoaded(import("../campaign/making.js"), making => making.makeCampaignOf(live));
+
+/** @param {Desk} desk @param {Choice} choice */
+export function askFor(desk, choice) {
+  desk.keepActor();
+  return openWhenLoaded(import("./asks.js"), asks => asks.askFor(desk, choice));
+}
+
+/** @param {Desk} desk @param {Choice} resolve */
+export function askForResult(desk, resolve) {
+  desk.keepActor();
+  return openWhenLoaded(import("./result.js"), result => result.askForResult(desk, resolve));
+}

@@ -5,8 +5,8 @@ import { hand } from "../board/pools.js";
 import { h } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
 import { phrase } from "../ui/words.js";
-import { askFor } from "./asks.js";
 import { chip } from "./buttons.js";
+import { askFor } from "./dialogs.js";
 
 /**
  * @import { Combatant, Condition } from "../../js/types.js"

@@ -25,7 +25,6 @@ const RESULTS = [
  */
 export function askForResult(desk, resolve) {
   const { state, actor } = desk;
-  desk.keepActor();
   const declared = actor?.action?.targets ?? [];
   const rows = declared.length ? [...declared] : [""];
   /** @type {[string, string][]} */

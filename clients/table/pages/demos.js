@@ -87,7 +87,6 @@ const WORKED_FIGHTS = [
 export function demos(open) {
   /** @type {Latest<Catalog>} */
   const catalog = new Latest();
-  catalog.load(fetchCatalog);
   const gameDemo = (/** @type {(typeof GAME_DEMOS)[number]} */ { game, name, blurb, combatants }) => {
     const on = (/** @type {SystemDescription} */ { label, rulesets }) => {
       // The service fills in each `from`, which the contract's type doesn't show.
@@ -116,7 +115,8 @@ export function demos(open) {
         h("span.muted", {}, blurb),
       ),
     );
-  return () => h("ul.demos", {}, WORKED_FIGHTS.map(workedFight), GAME_DEMOS.map(gameDemo));
+  // The catalog is fetched once the list is drawn, so that the fights and campaigns don't wait behind it.
+  return () => h("ul.demos", { mounted: () => catalog.load(fetchCatalog) }, WORKED_FIGHTS.map(workedFight), GAME_DEMOS.map(gameDemo));
 }
 
 /** A few lanes of a timeline. */
