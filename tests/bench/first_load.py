@@ -56,7 +56,7 @@ async def first_load(rig):
     ours, theirs = links(rig.upcount), links(rig.release.upcount)
     rows = []
     async with chromium() as browser:
-        for screen in (GM, PLAYER, HOME):
+        for screen in (GM, PLAYER, HOME) if rig.scale.rounds > 1 else (GM,):
             loads = defaultdict(list)
             for link in in_turn((ours[screen.name], theirs[screen.name]), min(rig.scale.rounds, _MOST_ROUNDS)):
                 async with slow_page(browser, screen.device) as page:
