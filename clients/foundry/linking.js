@@ -85,7 +85,8 @@ async function rulesFor(wanted, rolls) {
     return [wanted, await playBy(ruleset, rolls)];
   }
   const preset = await service().request("GET", `/v1/rulesets/${encodeURIComponent(wanted.extends)}`);
-  const game = wanted.game && { name: wanted.game.extends ?? wanted.game };
+  const played = wanted.game;
+  const game = played && { name: played.extends ?? played };
   const play = await playBy({ ...preset, game }, rolls);
   const converts = wanted.convert_stats ?? hasDescendingArmor(play);
   return [{ ...wanted, convert_stats: converts }, { ...play, converts }];
