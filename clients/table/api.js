@@ -5,7 +5,7 @@
  * keeps it too, for a phone whose tab was closed.
  */
 
-import { Upcount } from "../js/upcount.js";
+import { Upcount, UpcountError } from "../js/upcount.js";
 
 const ADMIN_KEY = "upcount.key";
 const SEAT = "upcount.seat.";
@@ -14,6 +14,11 @@ const CAMPAIGNS = "upcount.campaigns";
 const LAST_FIGHT = "upcount.last";
 
 export const SERVICE_URL = new URL(".", location.href).href.replace(/\/$/, "");
+
+/** @param {unknown} error @param {...number} statuses */
+export function hasStatus(error, ...statuses) {
+  return error instanceof UpcountError && statuses.includes(error.status);
+}
 
 export function isAdmin() {
   return localStorage.getItem(ADMIN_KEY) !== null;

@@ -1,6 +1,6 @@
 /** How hard some monsters would be for the party as it stands, as the service's simulator finds it. */
 
-import { hasStatus } from "../fight/live.js";
+import { hasStatus } from "../api.js";
 import { difficultyOdds, difficultyTag } from "../pages/odds.js";
 import { h, redraw } from "../ui/dom.js";
 import { loading, notice } from "../ui/shell.js";

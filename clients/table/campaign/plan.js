@@ -1,7 +1,6 @@
 /** Preparing one fight. Each change is saved at once, and measured against the party. */
 
-import { campaignLink } from "../api.js";
-import { hasStatus } from "../fight/live.js";
+import { campaignLink, hasStatus } from "../api.js";
 import { AddPanel, USUAL_FOES } from "../sheets/add-panel.js";
 import { Lineup } from "../sheets/lineup.js";
 import { Bound } from "../ui/bound.js";

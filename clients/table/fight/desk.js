@@ -1,5 +1,6 @@
 /** What a GM or a player is doing at a live fight: who is picked, what the service offers them, and sending it. */
 
+import { hasStatus } from "../api.js";
 import { find } from "../board/parts.js";
 import { fetchCatalog } from "../catalog.js";
 import { closeDialog, dialogIsOpen } from "../ui/dialog.js";
@@ -8,7 +9,6 @@ import { typesDice } from "../ui/preferences.js";
 import { attempt, say } from "../ui/toast.js";
 import { ACTING } from "./choices.js";
 import { askForDice, askForJoiningDice, rollsAsSent } from "./dice.js";
-import { hasStatus } from "./live.js";
 
 /**
  * @import { Applied, Choice, Choices, Combatant, Draft, GameDescription, PendingRoll, State } from "../../js/types.js"

@@ -1,13 +1,12 @@
 /** What the pages of one fight have in common: the bar on top, the word on the connection, and the ways to fail. */
 
-import { campaignLink, carrySeat, fightLink, hasSeat } from "../api.js";
+import { campaignLink, carrySeat, fightLink, hasSeat, hasStatus } from "../api.js";
 import { askForName } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { iconButton } from "../ui/icons.js";
 import { loading, plainPage, topBar, troublePage } from "../ui/shell.js";
 import { reason } from "../ui/toast.js";
 import { makeCampaignOf } from "./dialogs.js";
-import { hasStatus } from "./live.js";
 
 /**
  * @import { State } from "../../js/types.js"

@@ -5,8 +5,8 @@
  */
 
 import { isPassing } from "../../js/errors.js";
-import { Unauthorized, Unavailable, UpcountError } from "../../js/upcount.js";
-import { encounter, tokenFor } from "../api.js";
+import { Unauthorized, Unavailable } from "../../js/upcount.js";
+import { encounter, hasStatus, tokenFor } from "../api.js";
 import { redraw } from "../ui/dom.js";
 import { followCampaign, goBack, goOn, pause } from "./following.js";
 import { StreamSlot } from "./stream-slot.js";
@@ -237,7 +237,7 @@ export class Live {
     return events;
   }
 
-  /** @param {boolean} online @param {UpcountError | null} [error] */
+  /** @param {boolean} online @param {import("../../js/upcount.js").UpcountError | null} [error] */
   #setOnline(online, error) {
     window.clearTimeout(this.#slowStart);
     this.online = online;
@@ -259,9 +259,4 @@ function isSame(view, other) {
 /** @param {WholeView} view @param {WholeView} other */
 function hasSameSeat(view, other) {
   return JSON.stringify(view.seat) === JSON.stringify(other.seat);
-}
-
-/** @param {unknown} error @param {...number} statuses */
-export function hasStatus(error, ...statuses) {
-  return error instanceof UpcountError && statuses.includes(error.status);
 }

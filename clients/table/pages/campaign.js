@@ -1,6 +1,6 @@
 /** A campaign: its tabs for the GM, and for everyone else a screen that waits for the next fight. */
 
-import { campaignLink, forgetCampaign } from "../api.js";
+import { campaignLink, forgetCampaign, hasStatus } from "../api.js";
 import { betweenFights } from "../campaign/between.js";
 import { historyTab } from "../campaign/history.js";
 import { libraryTab } from "../campaign/library-tab.js";
@@ -10,7 +10,6 @@ import { planTab } from "../campaign/plan.js";
 import { rulesTab } from "../campaign/rules-tab.js";
 import { connection } from "../fight/frame.js";
 import { campaignSeats } from "../fight/invites.js";
-import { hasStatus } from "../fight/live.js";
 import { h } from "../ui/dom.js";
 import { card, loading, plainPage, themeButton, topBar, troublePage } from "../ui/shell.js";
 import { reason } from "../ui/toast.js";

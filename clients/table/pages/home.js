@@ -5,6 +5,7 @@ import {
   campaignLink,
   enter,
   fightLink,
+  hasStatus,
   isAdmin,
   knownCampaigns,
   lastFight,
@@ -15,7 +16,6 @@ import {
   signOut,
 } from "../api.js";
 import { enterCampaign } from "../campaign/making.js";
-import { hasStatus } from "../fight/live.js";
 import { h } from "../ui/dom.js";
 import { dropZone, field, form, SHEET_FILES, submit } from "../ui/forms.js";
 import { icon } from "../ui/icons.js";
