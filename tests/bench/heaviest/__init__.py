@@ -3,11 +3,13 @@
 Requests come in families that share a fight or a campaign. A family is a coroutine that takes a `Sender`.
 """
 
+import asyncio
+
 from tests.bench.heaviest.campaign import library, party
 from tests.bench.heaviest.crowd import ability_crowd, coop_crowd, count_crowd
 from tests.bench.heaviest.long_log import long_log
 from tests.bench.heaviest.others import bodies, built_in, seats
-from tests.bench.heaviest.sender import ROUTES, sender_to
+from tests.bench.heaviest.sender import ROUTES, Unavailable, sender_to
 from tests.bench.rig import Row
 from tests.bench.stalls import STALL_LIMIT
 
@@ -59,7 +61,13 @@ async def _stalls(rig, groups, *, is_release):
         for about, families in groups.items():
             send.stalls = []
             for family in families:
-                await family(send)
+                try:
+                    await family(send)
+                except Unavailable as error:
+                    if not is_release:
+                        raise
+                    rig.say(f"  The rest of {family.__name__} is left out: {error}")
+                    await asyncio.sleep(1)
             worst[about] = max(send.stalls)
             rig.say(f"  {'Release 1.0' if is_release else 'Upcount'}, {about}:")
             for stall in send.stalls:

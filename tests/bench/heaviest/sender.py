@@ -3,6 +3,7 @@
 import asyncio
 import io
 import re
+import time
 from contextlib import asynccontextmanager
 from typing import NamedTuple
 
@@ -25,6 +26,10 @@ _OTHER_FIGHT = {
 _COMMAND = b'{"type": "damage", "target": "orcs-1", "amount": 1}'
 _PAUSE_SECONDS = 0.005
 _FULL_SCALE_EVENTS = 100_000
+
+
+class Unavailable(Exception):
+    """The service was held up so long that it took Redis for unreachable."""
 
 
 class Stall(NamedTuple):
@@ -61,7 +66,8 @@ class Sender:
             async for chunk in reply.content.iter_any():
                 received.write(chunk)
         if not reply.ok and reply.status != status:
-            raise RuntimeError(f"{route} was answered with {reply.status}: {received.getvalue()[:500]}")
+            failure = Unavailable if reply.status == 503 else RuntimeError
+            raise failure(f"{route} was answered with {reply.status}: {received.getvalue()[:500]}")
         return received.getvalue()
 
     async def json(self, route, *ids, **request):
@@ -110,11 +116,19 @@ class Sender:
         return self._http.request(route.method, path, params=query, data=body and io.BytesIO(body), headers=headers)
 
     async def _play(self):
-        """The last command comes after the reply, to meet whatever the service does then."""
+        """The last command comes after the reply, to meet whatever the service does then.
+
+        The release may refuse one that has waited for seconds, and that counts as its wait.
+        """
         waits, last = [], False
         while not last:
             last = not self._timing
-            waits.append((await self._connection.ask(self._other_table.post("/commands", _COMMAND))).seconds)
+            began, answer = time.perf_counter(), asyncio.get_running_loop().create_future()
+            command = self._other_table.post("/commands", _COMMAND)
+            self._connection.send(command, lambda status, _, answer=answer: answer.set_result(status))
+            if await answer not in ((200, 503) if self.is_release else (200,)):
+                raise RuntimeError(f"The other table was answered with {answer.result()}.")
+            waits.append(time.perf_counter() - began)
             await asyncio.sleep(_PAUSE_SECONDS)
         return 1000 * max(waits)
 
