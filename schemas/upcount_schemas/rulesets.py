@@ -15,7 +15,7 @@ class GameOptions(Input, frozen=True, kw_only=True, tag_field="system"):
     convert_stats: bool = False
 
 
-class BaseRuleset(GameOptions, frozen=True):
+class BaseRuleset(GameOptions, frozen=True, gc=True, weakref=True):
     name: Name
     description: str
     class_aliases: dict[Name, Name]

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from tests.support.api import DUEL
 from upcount.encounters import pace, registry
 from upcount.log.scripts import CHANGES_SINCE
 
@@ -46,3 +47,13 @@ async def test_those_who_ask_together_what_has_changed_share_one_answer(api):
     assert first is again
     assert others is others_again
     assert (first[1], others[1]) == (b"%d-0" % version, b"%d-0" % (version - 1))
+
+
+async def test_followed_fights_take_their_room_from_idle_ones_but_leave_them_some(api, monkeypatch):
+    monkeypatch.setattr(registry, "_CACHED_BYTES", 1_200_000)
+    cached = api.service.registry.cached
+    followed = await api.create(DUEL | {"combatants": [{"name": "Rat", "side": "rats", "quantity": 300}]})
+    async with followed.stream():
+        idle = [await cached((await api.create()).id) for _ in range(5)]
+        assert await cached(idle[-2].id) is idle[-2]
+        assert await cached(idle[0].id) is not idle[0]

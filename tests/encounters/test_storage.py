@@ -138,3 +138,15 @@ async def test_a_replay_follows_undos_within_a_run_of_steps_and_across_runs(api,
         state = (await gm.send(command))["state"]
         await redis.delete(key(gm.id, "snapshots"))
         assert await gm.through(await replica()).get() == state
+
+
+async def test_loaded_fights_share_what_is_equal_and_read_as_they_did(api, replica):
+    orcs = [{"from": "5e-orc", "side": "orcs", "id": "orc"}, {"from": "5e-orc", "side": "party", "id": "odd"}]
+    one, other = [await api.create({"name": "Orcs", "ruleset": "incrementing", "combatants": orcs}) for _ in "ab"]
+    await one.send({"type": "edit", "actor": "odd", "changes": {"abilities": [{"name": "Shout"}]}}, START)
+    state = (await one.send({"type": "declare", "actor": "orc", "action": "Greataxe", "target": "odd"}))["state"]
+    again = await replica()
+    assert await one.through(again).get() == state
+    first, second = [(await again.service.registry.cached(gm.id)).now.fight for gm in (one, other)]
+    assert first.ruleset is second.ruleset
+    assert first.combatants["orc"].action.ability is second.combatants["orc"].sheet.abilities[0]

@@ -1,6 +1,7 @@
 """Waiting for an encounter to change. However many follow it in this process, Redis is asked once."""
 
 import asyncio
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,6 +15,8 @@ from upcount.log.notifier import ChangeNotifier
 from upcount.log.store import Gone
 
 _POLL_SECONDS = 5
+_UNPACED_SECONDS = 0.005
+"""Only a long round of followers takes turns with other long work. A short one that waited would fall behind."""
 
 KeepUp = Callable[[], Awaitable[bool]]
 
@@ -66,8 +69,10 @@ class Feed:
                     changed.clear()
                     with suppress(*UNREACHABLE):  # followers stay, and hear the rest when Redis is back
                         self.encounter = await registry.current(self.encounter.id)
+                    began = time.monotonic()
                     for waiter, keep_up in list(self._waiters.items()):
-                        await registry.archive.pace.keep()
+                        if time.monotonic() - began > _UNPACED_SECONDS:
+                            await registry.archive.pace.keep()
                         if not waiter.done() and not await keep_up():
                             waiter.set_result(None)
                     self.shared.clear()

@@ -8,6 +8,7 @@ from typing import Protocol
 import msgspec
 
 from upcount.encounters.archive import Archive
+from upcount.encounters.interning import interned
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.seats import Seating
 from upcount.encounters.snapshot import Snapshot, Transition, json_lines
@@ -182,6 +183,7 @@ class Registry:
 
     async def _load(self, id: str) -> Encounter:
         changes = await self.log.changes_since(id, Known())
-        encounter = Encounter(id, await self.archive.at(id, changes.version, latest=True), changes)
+        now = await self.archive.at(id, changes.version, latest=True)
+        encounter = Encounter(id, now._replace(fight=await compute(weight_of(now.fight), interned, now.fight)), changes)
         await self.measure(encounter)
         return encounter

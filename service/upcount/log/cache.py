@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Container
+from collections.abc import Awaitable, Callable, Collection
 from typing import Generic, TypeVar
 
 from upcount.log.store import Gone, Log
@@ -11,13 +11,18 @@ from upcount.log.store import Gone, Log
 T = TypeVar("T")
 
 _ID = re.compile(r"[0-9a-z]{1,32}")
+_LEAST_SHARE = 1 / 8
 
 
 class Cache(Generic[T]):
-    """It forgets what was used longest ago. Ids in `pinned` are in use, so they stay, even beyond the limit."""
+    """It forgets what was used longest ago.
+
+    Ids in `pinned` are in use, so they stay, even beyond the limit. They take their room from the others, down to a
+    small share of the limit.
+    """
 
     def __init__(
-        self, log: Log, load: Callable[[str], Awaitable[T]], limit: Callable[[], int], pinned: Container[str] = ()
+        self, log: Log, load: Callable[[str], Awaitable[T]], limit: Callable[[], int], pinned: Collection[str] = ()
     ) -> None:
         self._log = log
         self._load = load
@@ -62,14 +67,15 @@ class Cache(Generic[T]):
         return value
 
     def _make_room(self, keeping: str) -> None:
-        excess = self._total - self._limit()
+        limit = self._limit()
+        in_use = sum([self._sizes.get(id, 0) for id in self._pinned])
+        excess = self._total - max(limit, in_use + int(limit * _LEAST_SHARE))
         forgotten = []
         for id in self._values:
             if excess <= 0:
                 break
-            if id != keeping:
+            if id != keeping and id not in self._pinned:
                 excess -= self._sizes.get(id, 0)
-                if id not in self._pinned:
-                    forgotten.append(id)
+                forgotten.append(id)
         for id in forgotten:
             self.forget(id)

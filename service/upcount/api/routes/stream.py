@@ -131,13 +131,7 @@ class _Stream:
     async def follow(self) -> None:
         feed = self._feed
         await self._response.prepare(self._request)
-        now = feed.encounter.now
-        current = self._with_state and self._after == now.version
-        if current:
-            state = partial(_state_frame, self._seat(), feed.encounter.id, now, now)
-            await self._write(await compute(weight_of(now.fight), lambda: b"".join(state())))
-        else:
-            await self._write(b": open\n\n")
+        await self._write(await self._first_frame())
         while not feed.over and self._request.transport is not None:
             self._seat()
             if self._after < feed.encounter.now.version:
@@ -146,6 +140,14 @@ class _Stream:
                 await self._write(b": keep-alive\n\n")
             else:
                 await feed.sleep(self._keep_up)
+
+    async def _first_frame(self) -> bytes:
+        """Apart from `follow`, whose locals would keep this version in memory for as long as the stream is open."""
+        id, now = self._feed.encounter.id, self._feed.encounter.now
+        if not self._with_state or self._after != now.version:
+            return b": open\n\n"
+        state = partial(_state_frame, self._seat(), id, now, now)
+        return await compute(weight_of(now.fight), lambda: b"".join(state()))
 
     async def _send_backlog(self) -> None:
         async with aclosing(self._registry.transitions(self._feed.encounter, self._after)) as transitions:

@@ -22,6 +22,7 @@ from upcount_schemas.marks import Public, marked
 from upcount_schemas.tokens import Seat
 
 _CHOICE = marked(Choice, Public)
+_COMMAND: msgspec.json.Decoder[Command] = msgspec.json.Decoder(Command)
 _SAMPLE_ANSWERS = {"number": 1, "text": "x"}
 """These complete a command that asks for something, so that a player's right to send it can be checked."""
 
@@ -99,10 +100,9 @@ def _completed(choice: Choice, candidate: str | None) -> Command | None:
     if choice.aim and candidate is not None:
         draft[choice.aim] = [candidate] if choice.aim == "targets" else candidate
     try:
-        command: Command = msgspec.convert(draft, Command)
+        return _COMMAND.decode(msgspec.json.encode(draft))
     except msgspec.ValidationError:
         return None
-    return command
 
 
 def _provoked(fight: AnyFight, reaction: React, target: str) -> bool:
