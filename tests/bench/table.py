@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import re
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from statistics import median
 
@@ -25,6 +26,7 @@ _MONSTERS = """
 _LOG_EVENTS = 400
 """A fight is played this far before it is measured, so that the log on the screen is full."""
 
+_PLAYERS_TAPS = re.compile("^(Move|Resolve)")
 _TAPS = 16
 _STEP_BYTES = 4000
 
@@ -110,7 +112,7 @@ async def _timed_tap(page, fight):
 
 
 async def _bytes_sent(browser, server, stat_blocks):
-    """The GM taps Next from the first declaration on. The phone has the heroes, and lands their actions itself."""
+    """The GM taps Next from the first declaration on. The phone has the heroes, and moves them itself."""
     async with AsyncExitStack() as stack:
         fight = await _Fight.begun(stack, server, len(_MONSTERS), stat_blocks=stat_blocks, events=0)
         player = await fight.post("/tokens", {"role": "player", "combatants": _HEROES})
@@ -124,8 +126,8 @@ async def _bytes_sent(browser, server, stat_blocks):
         sent = [[], []]
         for _ in range(max(2, server.scale.samples // 5)):
             before, version = [meter.sent for meter in meters], await fight.version()
-            resolve = phone.locator(".desk button", has_text="Resolve and repeat")
-            await (resolve if await resolve.count() else gm.locator("button.next")).click()
+            own_move = phone.locator("main:has(.called)").get_by_role("button", name=_PLAYERS_TAPS).first
+            await (own_move if await own_move.count() else gm.locator("button.next")).click()
             await gm.wait_for_selector(f"main:not([data-version='{version}'])")
             for page in (gm, phone):
                 await fight.shown_on(page)

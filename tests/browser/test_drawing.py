@@ -14,6 +14,7 @@ _DRAW = """async () => {
         h("input", { "aria-label": "Bound", current: "7" }),
         h("input", { "aria-label": "Free", value: "7" }),
         h("input", { "aria-label": "Tick", type: "checkbox", ticked: false }),
+        h("select", { "aria-label": "Pick" }, ["first", "last"].map(name => h("option", {}, name))),
     ]);
 }"""
 
@@ -29,6 +30,7 @@ async def test_a_bound_field_goes_back_to_its_value_and_a_free_one_keeps_what_wa
     await expect(screen.page.get_by_label("Bound")).to_have_value("7")
     await expect(screen.page.get_by_label("Free")).to_have_value("9")
     await expect(screen.page.get_by_label("Tick")).not_to_be_checked()
+    await expect(screen.page.get_by_label("Pick")).to_have_value("first")
 
 
 _SHUFFLE = """async orders => {

@@ -154,11 +154,13 @@ async def test_a_late_reply_does_not_take_the_screen_back(table, crypt):
     await crypt.send({"type": "undo"})
     await crypt.send(hurt("rogue", 4))
     await expect(gm.log).to_contain_text("takes 4 damage")
+    await expect(gm.next).to_have_css("opacity", "0.55")
 
     released.set()
     await gm.rest()
 
     await expect(gm.next).to_contain_text("Fighter")
+    await expect(gm.next).to_have_css("opacity", "1")
     await assert_as_if_just_opened(gm, crypt)
 
 

@@ -64,7 +64,6 @@ async function callSave(desk, save, label) {
 /** As for a trap: with damage, or a condition for those who fail. @param {Desk} desk */
 function askForSave(desk) {
   desk.keepActor();
-  const stats = statsOf(desk);
   const send = (/** @type {Entries} */ entries) => {
     const [damage, condition] = [entries.text("damage"), entries.text("condition")];
     const save = {
@@ -76,14 +75,17 @@ function askForSave(desk) {
     };
     return callSave(desk, save, entries.text("label"));
   };
-  const stat = stats.length
-    ? select("Save", "stat", stats.map(name => [name, phrase(name)]))
-    : field("Save", "stat", { required: true, placeholder: "dex", maxlength: 200 });
+  const stat = () => {
+    const stats = statsOf(desk);
+    return stats.length
+      ? select("Save", "stat", stats.map(name => [name, phrase(name)]))
+      : field("Save", "stat", { required: true, placeholder: "dex", maxlength: 200 });
+  };
   openDialog("Call for a save", () =>
     form(
       "form.stack",
       { send },
-      h("div.inline", {}, stat, numberField("DC", "dc", { required: desk.game?.save_dcs, autofocus: true })),
+      h("div.inline", {}, stat(), numberField("DC", "dc", { required: desk.game?.save_dcs, autofocus: true })),
       h(
         "div.inline",
         {},

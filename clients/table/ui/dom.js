@@ -15,6 +15,7 @@
  */
 
 const SVG = "http://www.w3.org/2000/svg";
+const LONG_WAIT_MS = 500;
 const NOT_ATTRIBUTES = new Set(["key", "classes", "vars", "mounted"]);
 const FIELD_PROPERTIES = new Map([
   ["current", "value"],
@@ -30,6 +31,7 @@ const selectors = new Map();
 /** @type {(() => void)[]} */
 const afterDraw = [];
 let draw = () => {};
+let waitTimer = 0;
 /** The draw that has been asked for. @type {Promise<void> | null} */
 let coming = null;
 /** A message is handled as soon as the present task ends. A timer would be late in a hidden tab. */
@@ -102,8 +104,20 @@ export function mount(root, screen) {
     // A button that has done its job often goes. The keyboard then carries on from the region that held it.
     if (document.activeElement === document.body) region?.focus({ preventScroll: true });
     for (const callback of afterDraw.splice(0)) callback();
+    markLongWait(root);
   };
   redraw();
+}
+
+/** Resting buttons dim only in a long wait. A delayed CSS transition on each would slow every tap. @param {Element} root */
+function markLongWait(root) {
+  if (root.querySelector("[aria-disabled=true]")) {
+    waitTimer ||= window.setTimeout(() => root.classList.add("long-wait"), LONG_WAIT_MS);
+  } else if (waitTimer) {
+    window.clearTimeout(waitTimer);
+    waitTimer = 0;
+    root.classList.remove("long-wait");
+  }
 }
 
 /**
@@ -172,9 +186,12 @@ function rearrange(parent, old, children) {
   const nodes = children.map(child => patch(spare.get(keyOf(child))?.shift() ?? create(child, parent), child));
   for (const unused of spare.values()) for (const node of unused) node.remove();
   const unmoved = staying(old, nodes);
-  /** @type {ChildNode | null} */
-  let next = null;
-  for (const node of nodes.reverse()) next = unmoved.has(node) ? node : parent.insertBefore(node, next);
+  // They go in from the first to the last, since a select starts on the first option that it is given.
+  let place = old.find(node => node.parentNode) ?? null;
+  for (const node of nodes) {
+    if (node === place || unmoved.has(node)) place = node.nextSibling;
+    else parent.insertBefore(node, place);
+  }
 }
 
 /**
