@@ -1,4 +1,4 @@
-"""The GM's sheet for an area that this screen didn't land."""
+"""The GM's panel for an area that this screen didn't land."""
 
 import re
 

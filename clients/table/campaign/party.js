@@ -5,7 +5,7 @@ import { SheetEditor } from "../sheets/editor.js";
 import { resourcesText, summaryText } from "../sheets/stat-block.js";
 import { closeDialog, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { tick } from "../ui/forms.js";
+import { checkbox } from "../ui/forms.js";
 import { icon, iconButton } from "../ui/icons.js";
 import { card, empty, notice } from "../ui/shell.js";
 import { attempt, say } from "../ui/toast.js";
@@ -94,7 +94,7 @@ function heroRow(campaign, hero, onTakingPart) {
       ? h("span.tag.ask", {}, "In a fight")
       : [
           fate !== "dead" &&
-            tick("Sits out", "out", { checked: out.includes(id), onchange: bench, "aria-label": `${name} sits out` }),
+            checkbox("Sits out", "out", { checked: out.includes(id), onchange: bench, "aria-label": `${name} sits out` }),
           iconButton("edit", `Edit ${name}`, { onclick: () => attempt(() => openHero(campaign, hero)) }),
           iconButton("trash", `Remove ${name}`, { onclick: remove }),
         ],

@@ -3,7 +3,7 @@
 import { foldGroups, memberLook, nameAndNumber } from "../board/groups.js";
 import { find, healthBar, nameOf, sideColor } from "../board/parts.js";
 import { h, named } from "../ui/dom.js";
-import { field, form, tick } from "../ui/forms.js";
+import { checkbox, field, form } from "../ui/forms.js";
 import { iconButton } from "../ui/icons.js";
 import { section } from "../ui/shell.js";
 import { chip, landing, toggle } from "./buttons.js";
@@ -87,7 +87,7 @@ export function aimingForm(desk, choice) {
     mounted: (/** @type {HTMLElement} */ element) => one === rows[0]?.[0] && element.focus({ preventScroll: true }),
   });
   const box = (/** @type {Combatant} */ one, /** @type {import("../ui/dom.js").Child} */ face) =>
-    tick([face, h("span.unseen", {}, `Include ${one.name}`)], "ticked", { value: one.id, checked: current.includes(one.id) });
+    checkbox([face, h("span.unseen", {}, `Include ${one.name}`)], "ticked", { value: one.id, checked: current.includes(one.id) });
   const single = (/** @type {Combatant} */ one) => [
     several && box(one, null),
     h("button.target", submitProps("tapped", one), h("span.what", {}, one.name), healthBar(one)),

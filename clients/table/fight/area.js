@@ -1,4 +1,4 @@
-/** The sheet of a blow that called for saves: each target's save and damage, which the GM can still change. */
+/** The panel for a blow that called for saves: each target's save and damage, which the GM can still change. */
 
 import { find, nameOf, sideColor } from "../board/parts.js";
 import { h, named } from "../ui/dom.js";
@@ -17,10 +17,10 @@ import { redo, undo } from "./next.js";
  */
 
 /** It shows until anything else happens in the fight. @param {Desk} desk */
-export function areaSheet(desk) {
+export function areaPanel(desk) {
   const { state } = desk;
   const blow = landingOf(desk)?.blow;
-  if (!blow || desk.dismissedSheet === blow.step) return null;
+  if (!blow || desk.dismissedPanel === blow.step) return null;
   const caught = blow.results.map(({ target }) => target);
   const isArea = blow.type === "save_called" || abilityOf(state, blow)?.targets === "many";
   const others = state.combatants.filter(({ id, defeated }) => !caught.includes(id) && !defeated);
@@ -31,7 +31,7 @@ export function areaSheet(desk) {
     "div.chips",
     {},
     isArea && others.length > 0 && select("Also catch", "also", [["", "…"], ...options], { current: "", onchange, disabled: desk.blocked }),
-    iconButton("close", "Put the sheet away", { onclick: () => (desk.dismissedSheet = blow.step ?? 0) }),
+    iconButton("close", "Close the panel", { onclick: () => (desk.dismissedPanel = blow.step ?? 0) }),
   );
   const rows = blow.results.map(result => targetRow(desk, blow, result, isArea && caught.length > 1));
   return card("section.area", titleOf(desk, blow), heading, h("ul.caught", {}, rows));
@@ -64,7 +64,7 @@ function landedElsewhere({ live, state }) {
   if (blow?.type !== "resolved" || blow.step !== state.undo_step || after.some(({ type }) => type === "resolved")) return undefined;
   const { actor, results } = blow;
   const allSaves = results.length > 0 && results.every(({ save, total }) => save && typeof total !== "number");
-  // The sheet takes the log's place, and so would take a half-written note with it.
+  // The panel takes the log's place, and so would take a half-written note with it.
   const note = /** @type {HTMLInputElement | null} */ (document.querySelector(".log [name=note]"));
   if (!allSaves || note?.value) return undefined;
   const given = results.filter(({ save }) => typeof save?.total !== "number" && !save?.resisted);

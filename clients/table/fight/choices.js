@@ -39,7 +39,7 @@ export function choices(desk) {
 }
 
 /** Sends a choice, after asking for its target or whatever else it needs. @param {Desk} desk @param {Choice} choice */
-export function take(desk, choice) {
+function take(desk, choice) {
   if (choice.asks?.length) return askFor(desk, choice);
   if (!choice.aim || !choice.candidates?.length || isType(choice, "resolve")) return desk.choose(choice);
   desk.aiming = choice.id ?? null;

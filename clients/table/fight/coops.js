@@ -4,7 +4,7 @@ import { nameOf } from "../board/parts.js";
 import { hand, poolList } from "../board/pools.js";
 import { openDialog } from "../ui/dialog.js";
 import { h, redraw } from "../ui/dom.js";
-import { datalist, Entries, field, form, select, submit, tick } from "../ui/forms.js";
+import { checkbox, datalist, Entries, field, form, select, submit } from "../ui/forms.js";
 import { loading, section } from "../ui/shell.js";
 import { reason } from "../ui/toast.js";
 import { counted, listed } from "../ui/words.js";
@@ -51,9 +51,9 @@ export function openCoops(desk) {
         "form.stack",
         { send, oninput },
         h(
-          "div.ticks-list",
+          "div.checkboxes",
           { role: "group", "aria-label": "Members" },
-          players().map(one => tick([one.name, " ", hand(one)], "members", { value: one.id })),
+          players().map(one => checkbox([one.name, " ", hand(one)], "members", { value: one.id })),
         ),
         h(
           "div.inline",

@@ -49,8 +49,8 @@ export class Desk {
   secret = false;
   /** The GM's free rolls start out secret, since their labels name monsters and quote notes. */
   rollsInSecret = true;
-  /** The step whose sheet of saves the GM has put away. */
-  dismissedSheet = 0;
+  /** The step whose panel of saves the GM has closed. */
+  dismissedPanel = 0;
   /** The steps of the last tap that applied. @type {SentStep[]} */
   lastTap = [];
 

@@ -6,7 +6,7 @@ import { icon, iconButton } from "../ui/icons.js";
 import { switchDice, typesDice } from "../ui/preferences.js";
 import { listed } from "../ui/words.js";
 import { aimAt } from "./aiming.js";
-import { areaSheet } from "./area.js";
+import { areaPanel } from "./area.js";
 import { chip, toggle } from "./buttons.js";
 import { openCoops, openInvites, openJoin, openKeys, openMenu } from "./dialogs.js";
 import { fightBar } from "./frame.js";
@@ -38,7 +38,7 @@ export function gmScreen(desk) {
         ? h("div.boards", { tabindex: 0, role: "group", "aria-label": "How it ended" }, board(state))
         : h("div.boards", {}, needsAttention(desk), board(state, options)),
       gmDesk(desk),
-      areaSheet(desk) ?? logWithNotes(desk),
+      areaPanel(desk) ?? logWithNotes(desk),
     ),
   ];
 }

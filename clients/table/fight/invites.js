@@ -3,7 +3,7 @@
 import { campaignApi, campaignLink, fightLink } from "../api.js";
 import { closeDialog, openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { field, form, MAX_NAME, submit, tick } from "../ui/forms.js";
+import { checkbox, field, form, MAX_NAME, submit } from "../ui/forms.js";
 import { iconButton } from "../ui/icons.js";
 import { Latest } from "../ui/latest.js";
 import { section } from "../ui/shell.js";
@@ -138,9 +138,9 @@ class Seats {
           "form.stack",
           { send },
           h(
-            "div.ticks-list",
+            "div.checkboxes",
             {},
-            this.#table.everyone().map(({ id, name }) => tick(name, "combatants", { value: id })),
+            this.#table.everyone().map(({ id, name }) => checkbox(name, "combatants", { value: id })),
           ),
           h("div.inline", {}, field("The player's name", "name", { maxlength: MAX_NAME }), submit("Make a link")),
         ),

@@ -5,7 +5,7 @@ import { healthText } from "../board/parts.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 import { download } from "../ui/download.js";
-import { field, form, submit, tick } from "../ui/forms.js";
+import { checkbox, field, form, submit } from "../ui/forms.js";
 import { advancesByItself, switchAdvancing, switchDice, switchTheme, typesDice } from "../ui/preferences.js";
 import { attempt } from "../ui/toast.js";
 import { MOVE_ON } from "./desk.js";
@@ -57,9 +57,9 @@ export function openMenu(desk) {
         item("Switch dark and light", switchTheme),
         item("Keyboard…", openKeys),
       ),
-      tick("Real dice: ask me for each roll", "dice", { checked: typesDice(), onchange: switchDice }),
+      checkbox("Real dice: ask me for each roll", "dice", { checked: typesDice(), onchange: switchDice }),
       state.layout === "timeline" &&
-        tick("Advance by itself after Next resolves", "advance", { checked: advancesByItself(), onchange: switchAdvancing }),
+        checkbox("Advance by itself after Next resolves", "advance", { checked: advancesByItself(), onchange: switchAdvancing }),
     ];
   });
 }
@@ -79,14 +79,14 @@ export function openNextFight({ live, state }) {
   const send = async (/** @type {Entries} */ entries) =>
     enter(await live.api.next({ name: entries.text("name") ?? "", keep: entries.all("keep") }));
   const kept = state.combatants.map(one =>
-    tick([one.name, " ", h("span.muted.small", {}, healthText(one))], "keep", { value: one.id, checked: one.side === state.party }),
+    checkbox([one.name, " ", h("span.muted.small", {}, healthText(one))], "keep", { value: one.id, checked: one.side === state.party }),
   );
   openDialog("The next fight", () =>
     form(
       "form.stack",
       { send },
       field("Its name", "name", { required: true, autofocus: true, maxlength: 200 }),
-      h("fieldset", {}, h("legend", {}, "Who goes on, as they stand"), h("div.ticks-list", {}, kept)),
+      h("fieldset", {}, h("legend", {}, "Who goes on, as they stand"), h("div.checkboxes", {}, kept)),
       h("p.muted.small", {}, "Phones and overlays follow by themselves."),
       h("div.actions", {}, submit("Set it up")),
     ),

@@ -2,7 +2,7 @@
 
 import { log } from "../board/log.js";
 import { h } from "../ui/dom.js";
-import { form, tick } from "../ui/forms.js";
+import { checkbox, form } from "../ui/forms.js";
 import { switchNoteSecrecy, writesNotesInSecret } from "../ui/preferences.js";
 
 /**
@@ -36,6 +36,6 @@ function noteForm(desk) {
     "form.note",
     { send },
     h("input", { name: "note", "aria-label": "Write a note in the log", placeholder: "Write a note", maxlength: 4000 }),
-    desk.live.isGm && tick("GM only", "secret", { ticked: writesNotesInSecret(), onchange: switchNoteSecrecy }),
+    desk.live.isGm && checkbox("GM only", "secret", { ticked: writesNotesInSecret(), onchange: switchNoteSecrecy }),
   );
 }

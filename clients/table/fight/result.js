@@ -3,7 +3,7 @@
 import { nameOf } from "../board/parts.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { form, numberField, select, submit, tick } from "../ui/forms.js";
+import { checkbox, form, numberField, select, submit } from "../ui/forms.js";
 
 /**
  * @import { Choice, Outcome } from "../../js/types.js"
@@ -48,7 +48,7 @@ export function askForResult(desk, resolve) {
       { send },
       rows.map(line),
       h("p.muted.small", {}, "Nothing happens to a target whose row you leave as it is."),
-      repeatable && tick("Then declare the same again", "repeat", { checked: Boolean(repeatable.usual) }),
+      repeatable && checkbox("Then declare the same again", "repeat", { checked: Boolean(repeatable.usual) }),
       h("div.actions", {}, h("button", { onclick: () => rows.push("") }, "Another target"), submit("Resolve")),
     ),
   );

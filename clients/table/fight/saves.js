@@ -2,7 +2,7 @@
 
 import { openDialog } from "../ui/dialog.js";
 import { h, named } from "../ui/dom.js";
-import { field, form, numberField, select, submit, tick } from "../ui/forms.js";
+import { checkbox, field, form, numberField, select, submit } from "../ui/forms.js";
 import { section } from "../ui/shell.js";
 import { phrase, signed } from "../ui/words.js";
 import { chip } from "./buttons.js";
@@ -92,7 +92,7 @@ function askForSave(desk) {
         field("Damage on a failure", "damage", { placeholder: "4d6 fire", maxlength: 200 }),
         field("Condition on a failure", "condition", { placeholder: "prone", maxlength: 200 }),
       ),
-      tick("Half the damage on a success", "half"),
+      checkbox("Half the damage on a success", "half"),
       field("What causes it (optional)", "label", { placeholder: "the pit trap", maxlength: 200 }),
       h("div.actions", {}, submit("Roll the saves")),
     ),

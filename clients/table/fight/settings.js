@@ -4,7 +4,7 @@ import { foldGroups, rowName } from "../board/groups.js";
 import { sides } from "../board/parts.js";
 import { openDialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
-import { select, tick } from "../ui/forms.js";
+import { checkbox, select } from "../ui/forms.js";
 import { phrase } from "../ui/words.js";
 
 /**
@@ -27,7 +27,7 @@ export function settings(desk) {
   if (!present.includes(party)) options.unshift([party, `${phrase(party)} (nobody is on it)`]);
   const setParty = (/** @type {{ target: HTMLSelectElement }} */ { target }) => desk.send({ type: "configure", party: target.value });
   const flag = (/** @type {string} */ label, /** @type {string} */ name, /** @type {boolean} */ on, /** @type {import("./live.js").Step} */ step) =>
-    tick(label, name, { ticked: on, onchange: () => desk.send(step) });
+    checkbox(label, name, { ticked: on, onchange: () => desk.send(step) });
   const openStats = (/** @type {Row} */ row) => {
     const open = row.some(one => one.open_stats);
     return flag(rowName(row), `open ${row[0].id}`, open, row.map(({ id }) => ({ type: "edit", actor: id, changes: { open_stats: !open } })));
@@ -41,7 +41,7 @@ export function settings(desk) {
       "fieldset",
       {},
       h("legend", {}, "Open stats: players see their hit points and figures"),
-      h("div.ticks-list", {}, foldGroups(state, [...state.combatants]).map(openStats)),
+      h("div.checkboxes", {}, foldGroups(state, [...state.combatants]).map(openStats)),
     ),
     h(
       "fieldset",

@@ -41,7 +41,7 @@ export function effectFields(condition) {
     condition.at("ongoing").dice("Damage a round", { placeholder: "e.g. 1d4 fire" }),
     condition.at("fails_saves").names("Fails saves of", { placeholder: "e.g. str, dex" }),
     h(
-      "div.ticks-list.full",
+      "div.checkboxes.full",
       {},
       condition.at("incapacitates").flag("Can't act"),
       condition.at("ends_on_damage").flag("Ends on damage"),

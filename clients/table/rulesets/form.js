@@ -143,7 +143,7 @@ function ownActions(actions, usual) {
       action.at("kind").choice("Kind", KINDS),
       action.at("to_hit").number("To hit ±"),
       action.at("defense").number("Defense ±"),
-      h("div.ticks-list.full", {}, action.at("interruptible").flag("Can be disrupted"), action.at("provokes").flag("Provokes")),
+      h("div.checkboxes.full", {}, action.at("interruptible").flag("Can be disrupted"), action.at("provokes").flag("Provokes")),
     );
   };
   return [

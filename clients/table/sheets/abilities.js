@@ -115,7 +115,7 @@ export function abilityFields(context, ability, sheet) {
       cost,
     ),
     h(
-      "div.ticks-list",
+      "div.checkboxes",
       {},
       attack.flag("Rolls to hit", () => {
         ability.at("targets").write(undefined);
@@ -172,7 +172,7 @@ function saveFields(save) {
     part(
       "On a failed save",
       save.at("damage").names("Damage on a failure", { wide: true, placeholder: "e.g. 8d6 fire" }),
-      h("div.ticks-list.full", {}, save.at("half").flag("A success takes half"), save.at("defeats").flag("It falls outright")),
+      h("div.checkboxes.full", {}, save.at("half").flag("A success takes half"), save.at("defeats").flag("It falls outright")),
       conditions(save.at("conditions"), true),
     ),
   ];

@@ -6,7 +6,7 @@
  */
 
 import { h } from "./dom.js";
-import { field, MAX_NAME, numberField, select, tick } from "./forms.js";
+import { checkbox, field, MAX_NAME, numberField, select } from "./forms.js";
 import { icon, iconButton } from "./icons.js";
 
 /**
@@ -104,7 +104,7 @@ export class Bound {
   /** @param {Child} label @param {() => unknown} [whenTicked] The value that a tick stands for. */
   flag(label, whenTicked = () => true) {
     const onchange = (/** @type {Typed} */ { target }) => this.write(target.checked ? whenTicked() : undefined);
-    return tick(label, this.path, { checked: Boolean(this.read()), onchange });
+    return checkbox(label, this.path, { checked: Boolean(this.read()), onchange });
   }
 
   /**

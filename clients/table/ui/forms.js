@@ -121,9 +121,9 @@ export function datalist(id, values) {
  * @param {string} name
  * @param {Props} [props]
  */
-export function tick(label, name, props = {}) {
+export function checkbox(label, name, props = {}) {
   const input = h("input", { type: "checkbox", name, ...props });
-  return h("label.tick", { key: `${name} ${props.value}` }, input, h("span", {}, label));
+  return h("label.checkbox", { key: `${name} ${props.value}` }, input, h("span", {}, label));
 }
 
 /**
