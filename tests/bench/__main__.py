@@ -17,6 +17,7 @@ from tests.bench.heaviest import heaviest
 from tests.bench.history import depth, replay, restart
 from tests.bench.memory import memory
 from tests.bench.rig import Rig, Scale
+from tests.bench.simulation import difficulty, simulation
 from tests.bench.stalls import stalls
 from tests.bench.streams import streams
 from tests.bench.table import step_bytes, tap
@@ -38,6 +39,8 @@ MEASURES = {
         first_load,
         tap,
         step_bytes,
+        simulation,
+        difficulty,
     )
 }
 SCALES = {

@@ -13,13 +13,24 @@ import { takingPart } from "./party.js";
  * @import { LiveCampaign } from "./live.js"
  */
 
-const LONG_LOOK_SECONDS = 8;
+/** A few runs give a figure at once, and more refine it. The last look is only for a word that is still in doubt. */
+const LOOKS = [{ runs: 50, seconds: 0.15 }, { seconds: 1 }, { seconds: 8 }];
 const RETRY_MS = 1000;
+const KEPT_LOOKS = 20;
 
-/** The service drops a token's simulation when the next arrives, so the plans take turns. */
-let queue = Promise.resolve();
+/** The latest first looks, so that a plan's page begins with the list's. @type {Map<string, Promise<Simulation>>} */
+const firstLooks = new Map();
 
 export class Difficulty {
+  /** Those with a look to come. @type {Set<Difficulty>} */
+  static #waiting = new Set();
+  /** The request on its way, while it is still wanted. @type {{ of: Difficulty, look: number } | null} */
+  static #playing = null;
+
+  /** @type {NewPlanSimulation} */
+  #fight = {};
+  /** The place in `LOOKS` of the next. */
+  #look = 0;
   /** @type {Simulation | null} */
   #result = null;
   /** Why there is no result. */
@@ -41,20 +52,21 @@ export class Difficulty {
   measure(combatants) {
     const { party: heroes, ruleset, switches } = this.#campaign.state;
     const fight = { combatants: [...combatants], party: takingPart(this.#campaign) };
-    const wanted = JSON.stringify([fight, heroes, ruleset, switches]);
+    const wanted = JSON.stringify([this.#campaign.id, fight, heroes, ruleset, switches]);
     if (wanted === this.#wanted) return;
-    this.#wanted = wanted;
-    if (combatants.length && fight.party.length) this.#enqueue(wanted, fight);
-    else
-      [this.#result, this.#measured, this.#trouble] = [
-        null,
-        wanted,
-        `Add ${fight.party.length ? "monsters" : "heroes"} to see how it would go.`,
-      ];
+    [this.#wanted, this.#fight, this.#look] = [wanted, fight, 0];
+    if (Difficulty.#playing?.of === this) Difficulty.#playing = null;
+    if (combatants.length && fight.party.length) Difficulty.#waiting.add(this);
+    else this.#fail(`Add ${fight.party.length ? "monsters" : "heroes"} to see how it would go.`);
+    Difficulty.#playNext();
   }
 
   close() {
     this.#wanted = "";
+    Difficulty.#waiting.delete(this);
+    if (Difficulty.#playing?.of === this) Difficulty.#playing = null;
+    // Later, since a page closes its plans one after another.
+    queueMicrotask(Difficulty.#playNext);
   }
 
   /** One word. */
@@ -77,27 +89,54 @@ export class Difficulty {
     );
   }
 
-  /** @param {string} wanted @param {NewPlanSimulation} fight */
-  #enqueue(wanted, fight) {
-    queue = queue.then(async () => {
-      if (wanted !== this.#wanted) return;
-      try {
-        await this.#simulate(wanted, fight);
-        // It isn't waited for, so that the next edit replaces it.
-        const unsettled = wanted === this.#wanted && this.#result?.forecasts[0]?.difficulty?.settled === false;
-        if (this.#thorough && unsettled) this.#simulate(wanted, { ...fight, seconds: LONG_LOOK_SECONDS }).catch(() => {});
-      } catch (error) {
-        if (hasStatus(error, 409, 429)) setTimeout(() => this.#enqueue(wanted, fight), RETRY_MS);
-        else if (wanted === this.#wanted) [this.#result, this.#measured, this.#trouble] = [null, wanted, reason(error)];
-        redraw();
-      }
-    });
+  /** The service drops a token's simulation when the next arrives. So the plans take turns, and an earlier look goes first. */
+  static #playNext() {
+    const [next] = [...Difficulty.#waiting].toSorted((one, other) => one.#look - other.#look);
+    const playing = Difficulty.#playing;
+    if (next && (!playing || next.#look < playing.look)) next.#play();
   }
 
-  /** @param {string} wanted @param {NewPlanSimulation} json */
-  async #simulate(wanted, json) {
-    const result = await this.#campaign.api.simulate(json);
-    if (wanted === this.#wanted) [this.#result, this.#measured] = [result, wanted];
+  async #play() {
+    const request = { of: this, look: this.#look };
+    const stillWanted = () => Difficulty.#playing === request;
+    Difficulty.#playing = request;
+    try {
+      const result = await this.#simulate();
+      if (stillWanted()) this.#show(result);
+    } catch (error) {
+      // A figure that can't be refined still stands.
+      if (stillWanted() && request.look > 0) Difficulty.#waiting.delete(this);
+      else if (hasStatus(error, 409, 429)) await new Promise(resolve => setTimeout(resolve, RETRY_MS));
+      else if (stillWanted()) this.#fail(reason(error));
+    }
+    if (!stillWanted()) return;
+    Difficulty.#playing = null;
+    Difficulty.#playNext();
     redraw();
+  }
+
+  #simulate() {
+    const ask = () => this.#campaign.api.simulate({ ...this.#fight, ...LOOKS[this.#look] });
+    if (this.#look > 0) return ask();
+    const wanted = this.#wanted;
+    const result = firstLooks.get(wanted) ?? ask();
+    firstLooks.set(wanted, result);
+    result.catch(() => firstLooks.delete(wanted));
+    for (const old of [...firstLooks.keys()].slice(0, -KEPT_LOOKS)) firstLooks.delete(old);
+    return result;
+  }
+
+  /** @param {Simulation} result */
+  #show(result) {
+    [this.#result, this.#measured] = [result, this.#wanted];
+    this.#look += 1;
+    const inDoubt = this.#thorough && result.forecasts[0]?.difficulty?.settled === false;
+    if (this.#look >= (inDoubt ? LOOKS.length : LOOKS.length - 1)) Difficulty.#waiting.delete(this);
+  }
+
+  /** @param {string} trouble */
+  #fail(trouble) {
+    [this.#result, this.#measured, this.#trouble] = [null, this.#wanted, trouble];
+    Difficulty.#waiting.delete(this);
   }
 }

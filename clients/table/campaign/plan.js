@@ -25,14 +25,20 @@ export function planTab(campaign, query) {
   const key = query.get("key") ?? "";
   /** @type {Latest<PlanEditor>} */
   const editor = new Latest();
+  const difficulty = new Difficulty(campaign, { thorough: true });
+  let closed = false;
   editor.load(async () => {
     const [context, plan] = await Promise.all([campaign.sheetContext(), campaign.api.plan(key)]);
+    if (!closed) difficulty.measure(plan.combatants ?? []);
     const rows = await Promise.all((plan.combatants ?? []).map((/** @type {Row} */ row) => spelledOut(context, row)));
-    return new PlanEditor(campaign, context, key, { ...plan, combatants: rows });
+    return new PlanEditor(campaign, context, key, plan, rows, difficulty);
   });
   return {
     refresh: () => editor.value?.measure(),
-    close: () => editor.value?.difficulty.close(),
+    close: () => {
+      closed = true;
+      difficulty.close();
+    },
     view: () => editor.value?.view() ?? editor.placeholder("Fetching the plan…"),
   };
 }
@@ -61,22 +67,24 @@ class PlanEditor {
   #unsaved = 0;
   #failure = "";
 
-  /** @param {LiveCampaign} campaign @param {SheetContext} context @param {string} key @param {Row} plan */
-  constructor(campaign, context, key, plan) {
+  /**
+   * @param {LiveCampaign} campaign @param {SheetContext} context @param {string} key @param {Row} plan
+   * @param {Row[]} rows Its combatants, spelled out. @param {Difficulty} difficulty
+   */
+  constructor(campaign, context, key, plan, rows, difficulty) {
     this.#campaign = campaign;
     this.#key = key;
     this.#plan = { name: plan.name, notes: plan.notes };
-    this.#saved = plan.combatants;
-    this.difficulty = new Difficulty(campaign, { thorough: true });
-    this.lineup = new Lineup(context, { combatants: plan.combatants, coops: [], party: context.party }, () => this.#save());
+    this.#saved = plan.combatants ?? [];
+    this.difficulty = difficulty;
+    this.lineup = new Lineup(context, { combatants: rows, coops: [], party: context.party }, () => this.#save());
     this.panel = new AddPanel(context, {
       sides: () => this.lineup.sides,
       side: this.lineup.sides.at(-1) ?? USUAL_FOES,
-      focus: !plan.combatants.length,
+      focus: !rows.length,
       add: typed => this.lineup.add(typed),
       addFile: file => this.lineup.addFile({ ...file, coops: [] }),
     });
-    this.measure();
   }
 
   measure() {

@@ -14,6 +14,8 @@ def main() -> None:
         os.nice(10)  # tables come first
     fights, runs, seed, seconds = pickle.load(sys.stdin.buffer)
     sys.stdout.buffer.write(msgspec.json.encode(simulate(fights, runs=runs, seed=seed, seconds=seconds)))
+    sys.stdout.flush()
+    os._exit(0)  # the service waits for the exit, which tidying up would delay
 
 
 if __name__ == "__main__":
