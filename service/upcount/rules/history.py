@@ -24,6 +24,7 @@ from upcount_schemas.events import (
     Undone,
 )
 
+_JUMPS = {Undone, Redone}
 _UNCOUNTED = {Noted, NoteWithdrawn, Renamed, Rolled, Redone, Forked, Imported, Continued, Relinked}
 
 
@@ -67,6 +68,8 @@ def jump_of(event: Event) -> int | None:
 
 def in_force(steps: Sequence[Step]) -> tuple[int, list[Step]]:
     """Of these consecutive steps: the earlier version to start from, and the steps to play over it."""
+    if _JUMPS.isdisjoint([type(step.events[0]) for step in steps]):
+        return steps[0].step - 1, list(steps)
     version = steps[-1].version
     kept = []
     for step in reversed(steps):

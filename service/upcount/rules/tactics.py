@@ -45,4 +45,4 @@ class Tactics(Generic[F]):
     summary: str = ""
     """What is done in this system alone."""
     prechecked: Mapping[type[BaseCommand], Callable[[F, Any, Dice], Iterable[Event]]] = field(default_factory=dict)
-    """Its decisions less the checks that search the roster, for commands that `timing` has made sure of already."""
+    """Some of its decisions, less the checks that `timing` has already made. One of those searches the whole roster."""

@@ -37,8 +37,6 @@ def declare(fight: CountFight, command: Declare, dice: Dice) -> Events:
 
 def plans(fight: CountFight, command: Declare) -> list[PlannedAction]:
     """For the command's actor, or for each member of its group that is free to do this."""
-    if command.actor is not None:
-        return [plan(fight, fight.free_to_declare(command.actor), command)]
     return for_actors(fight, command, lambda id: plan(fight, fight.free_to_declare(id), command))
 
 

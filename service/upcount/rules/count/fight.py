@@ -113,13 +113,11 @@ class CountFight(Fight[CountCombatant, CountRuleset], tag="count"):
 
 
 def _in_order(actors: list[CountCombatant]) -> list[Declared]:
-    if len(actors) > 1:
-        actors.sort(key=_place)
-    return [one.action for one in actors if one.action]
-
-
-def _place(actor: CountCombatant) -> tuple[int | None, int, int] | tuple[()]:
-    return (actor.action.due, -reach_of(actor.action), actor.declaration) if actor.action else ()
+    if len(actors) == 1 and (only := actors[0].action):
+        return [only]
+    places = [(action.due, -reach_of(action), one.declaration, action) for one in actors if (action := one.action)]
+    places.sort()
+    return [place[-1] for place in places]
 
 
 def due_of(action: Declared) -> int:

@@ -4,13 +4,14 @@ from upcount.rules.combat.buttons import tried
 from upcount.rules.count.advance import move_on
 from upcount.rules.count.bonuses import defense_of
 from upcount.rules.count.costs import ability_cost
+from upcount.rules.count.declare import carry_out, plan
 from upcount.rules.count.fight import CountCombatant, CountFight
 from upcount.rules.count.habits import usual_attack
 from upcount.rules.count.resolve import land_action
 from upcount.rules.dice import Dice
 from upcount.rules.system import Events
 from upcount.rules.tactics import Chooser, Tactics
-from upcount_schemas.commands import Advance, Command, Refocus, Resolve
+from upcount_schemas.commands import Advance, Command, Declare, Refocus, Resolve
 from upcount_schemas.events import Declared
 
 _ADVANCE = Advance(force=True)
@@ -52,6 +53,11 @@ class _Counts:
         self._unasked = iter(self._fight.combatants.values())
 
 
+def _declare_free(fight: CountFight, command: Declare, dice: Dice) -> Events:
+    """Only one who is free to act is asked."""
+    return carry_out(fight, [plan(fight, fight.combatants[command.actor or ""], command)], dice)
+
+
 def _resolve_next(fight: CountFight, command: Resolve, dice: Dice) -> Events:
     """Nothing outreaches the first of those that are due."""
     return land_action(fight, fight.action_of(command.actor), command, dice)
@@ -64,7 +70,7 @@ def _weapon_attack(fight: CountFight, actor: CountCombatant) -> Declared | None:
 
 TACTICS: Tactics[CountFight] = Tactics(
     timing=_Counts,
-    prechecked={Resolve: _resolve_next, Advance: move_on},
+    prechecked={Declare: _declare_free, Resolve: _resolve_next, Advance: move_on},
     weapon_attack=_weapon_attack,
     missing_armor=lambda fight, target: "defense" if defense_of(fight, target) is None else None,
     can_time=lambda fight, actor, ability: tried(ability_cost, fight, actor, ability, (), 0) is not None,
