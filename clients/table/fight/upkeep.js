@@ -85,7 +85,7 @@ function conditions(desk) {
 /** @param {Desk} desk */
 function askForCondition(desk) {
   desk.keepActor();
-  const { state, game, selection } = desk;
+  const { state, selection } = desk;
   const inTicks = state.unit === "tick";
   const armor = (state.figures ?? []).filter(figure => ["defense", "ac"].includes(figure.field));
   const modifiers = [...armor, { field: "to_hit", label: "To hit" }, ...(inTicks ? [{ field: "cost", label: "Cost" }] : [])];
@@ -105,15 +105,14 @@ function askForCondition(desk) {
       modifiers: given.length ? Object.fromEntries(given) : undefined,
     });
   };
-  /** @type {[string, string][]} */
-  const stats = (game?.saves ?? []).map(stat => [stat, phrase(stat)]);
-  const known = (game?.conditions ?? []).map(({ name, does }) =>
+  // The game's description may come after the dialog has opened.
+  const stats = () => (desk.game?.saves ?? []).map(stat => /** @type {[string, string]} */ ([stat, phrase(stat)]));
+  const known = (/** @type {{ name: string, does?: string }} */ { name, does }) =>
     h(
       "button.choice",
       { key: name, type: "submit", name: "tapped", value: name, title: does },
       named([h("span.what", {}, phrase(name)), h("span.about", {}, does)], phrase(name)),
-    ),
-  );
+    );
   openDialog(`A condition for ${listed(selection.map(({ name }) => name), 2)}`, () =>
     form(
       "form.stack",
@@ -129,12 +128,12 @@ function askForCondition(desk) {
         {},
         field("Lasts, in rounds", "rounds", { placeholder: "no end", maxlength: 200 }),
         inTicks && numberField("Lasts, in ticks", "duration", { min: 1, placeholder: "no end" }),
-        stats.length > 0 && select("Ends on a save", "stat", [["", "No"], ...stats]),
-        game?.save_dcs && numberField("Its DC", "dc"),
+        stats().length > 0 && select("Ends on a save", "stat", [["", "No"], ...stats()]),
+        desk.game?.save_dcs && numberField("Its DC", "dc"),
         modifiers.map(each => numberField(`${each.label} ±`, each.field)),
       ),
-      known.length > 0 && h("div.choices", {}, known),
+      desk.game && h("div.choices", {}, desk.game.conditions.map(known)),
     ),
-    { wide: known.length > 0 },
+    { wide: Boolean(state.game) },
   );
 }
