@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 from collections import defaultdict
-from contextlib import ExitStack
+from contextlib import ExitStack, asynccontextmanager
 from itertools import product
 from pathlib import Path
 from statistics import mean, median
@@ -14,7 +14,7 @@ from unittest.mock import patch
 import msgspec
 import yaml
 
-from tests.bench.device import slow_page
+from tests.bench.device import DESKTOP, slow_page
 from tests.bench.rig import Row, compared, in_turn
 from tests.support.browser import chromium
 from upcount.bestiary import copy_of
@@ -103,18 +103,27 @@ async def simulation(rig):
 async def difficulty(rig):
     """From a tap on a plan, as soon as it is listed, with a service that has just started and an empty cache."""
     path = _campaign(rig.upcount)
-    figures = []
+    pages, figures = {"desktop": _desktop_page, "slow device": slow_page}, defaultdict(list)
     async with chromium() as browser:
-        for _ in range(min(rig.scale.rounds, _MOST_ROUNDS)):
+        for device in in_turn(pages, min(rig.scale.rounds, _MOST_ROUNDS)):
             rig.restart()
-            async with slow_page(browser) as page:
+            async with pages[device](browser) as page:
                 await page.goto(rig.upcount.url + path, wait_until="commit")
-                first, refined = await page.locator("a[href*='key=raid']").evaluate(_TAP_AND_WATCH)
-                figures.append((*first, *refined))
-    first_ms, first_runs, refined_ms, refined_runs = map(median, zip(*figures, strict=True))
+                first, refined = await page.locator("a[href*='key=raid']").evaluate(_TAP_AND_WATCH, timeout=120_000)
+                figures[device].append((*first, *refined))
+    return [_difficulty_row(device, *map(median, zip(*figures[device], strict=True))) for device in pages]
+
+
+def _difficulty_row(device, first_ms, first_runs, refined_ms, refined_runs):
     ours = f"{first_ms:,.0f} ms from {first_runs:.0f} runs, then {refined_runs:.0f} runs at {refined_ms:,.0f} ms"
-    measure = "A plan's first difficulty, 4 heroes against 8 monsters, slow device"
-    return [Row(measure, ours, "none in 69c5be7", "", "≤ 1,000 ms", first_ms <= 1000)]
+    measure = f"A plan's first difficulty, 4 heroes against 8 monsters, {device}"
+    return Row(measure, ours, "none in 69c5be7", "", "≤ 1,000 ms", first_ms <= 1000)
+
+
+@asynccontextmanager
+async def _desktop_page(browser):
+    async with await browser.new_context(**DESKTOP) as context:
+        yield await context.new_page()
 
 
 def _horde(size):
