@@ -62,8 +62,9 @@ class CampaignFeeds:
                     if data.unsettled != fights:  # listen to a fight before reading it, so that no step is missed
                         fights = data.unsettled
                         continue
-                    await self._campaigns.pace.keep()
-                    state = await views.state_for(self._campaigns, campaign, data, campaign.seat_of(caller))
+                    async with campaign.showing:
+                        await asyncio.sleep(0)  # other tables are served between two followers
+                        state = await views.state_for(self._campaigns, campaign, data, campaign.seat_of(caller))
                 yield state
                 with suppress(TimeoutError):
                     async with asyncio.timeout(_POLL_SECONDS):

@@ -42,6 +42,8 @@ class Campaign:
         self.id = id
         self.now = now
         self.lock = asyncio.Lock()
+        self.showing = asyncio.Lock()
+        """Its followers take turns, so that they never fill the worker threads between them."""
         self.derived: dict[str, tuple[object, Any]] = {}
         """What is costly to work out, by name, with what it was worked out from."""
         self.take_seats(changes)

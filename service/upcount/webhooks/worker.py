@@ -154,7 +154,6 @@ class DeliveryWorker:
             await self._change(_cursor_move(stored, reached))
 
     async def _messages(self, encounter: Encounter, transition: Transition) -> list[Message]:
-        await self._context.registry.archive.pace.keep()
         return await compute(transition.weight, messages_for, self._endpoint, self._id, transition, encounter.now)
 
     async def _deliver(self, step: int, messages: list[Message], done: Change) -> None:

@@ -6,7 +6,7 @@ Requests come in families that share a fight or a campaign. A family is a corout
 import asyncio
 
 from tests.bench.heaviest.campaign import library, party
-from tests.bench.heaviest.crowd import ability_crowd, coop_crowd, count_crowd
+from tests.bench.heaviest.crowd import ability_crowd, coop_crowd, count_crowd, large_events
 from tests.bench.heaviest.long_log import long_log
 from tests.bench.heaviest.others import bodies, built_in, seats
 from tests.bench.heaviest.sender import ROUTES, Unavailable, sender_to
@@ -18,7 +18,11 @@ _IN_BOTH = {
     "a long log": (long_log,),
     "large bodies, 1,000 tokens and what is built in": (bodies, seats, built_in),
 }
-_SINCE_THE_RELEASE = {"a fight of 500 with abilities": (ability_crowd,), "a full campaign": (library, party)}
+_SINCE_THE_RELEASE = {
+    "a fight of 500 with abilities": (ability_crowd,),
+    "a full campaign": (library, party),
+    "a log of very large events": (large_events,),
+}
 
 _LIGHT = {
     **dict.fromkeys(

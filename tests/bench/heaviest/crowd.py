@@ -136,6 +136,18 @@ async def ability_crowd(send):
     await crowd.time("making a campaign of it", "create_campaign_from_fight", body=body)
 
 
+async def large_events(send):
+    """A page of the log is 1,000 events of any size. Each of these has the results of 500 saves."""
+    crowd, sheet = Crowd(send, in_release=False), {"hp": 1_000_000, "saves": {"dex": 1}}
+    await crowd.open({"extends": "plain", "game": "5e"}, sheet, sheet)
+    save = {**STORM["save"], "conditions": [], "damage": ["1d6 fire"] * 10}
+    trap = {"type": "call_save", "targets": crowd.everyone, "save": save}
+    await send.call("send_commands", crowd.id, body={"type": "start"})
+    for _ in range(send.most(250)):
+        await send.call("send_commands", crowd.id, body=[trap] * 4)
+    await crowd.time("an export", "export_encounter")
+
+
 async def _followed(crowd, what, commands):
     """A step that is sent on to the GM's screen, to phones that each see it differently, and to every webhook."""
     send, id = crowd.send, crowd.id

@@ -43,6 +43,7 @@ _NEVER_WAITS = 60 * 1024
 """Bytes. A write to an empty buffer can't be held up unless it passes asyncio's high-water mark of 64 KB."""
 
 _SHARED_FRAMES = 32
+_FEW_TOKENS = 16
 
 _GZIP_WINDOW = 16 + 14
 """A gzip header, and a window of 2**14 bytes, which holds the last frame or two."""
@@ -194,10 +195,15 @@ class _Stream:
 
     async def _frames_of(self, transition: Transition) -> bytes:
         async with self._feed.making:
-            await self._registry.archive.pace.keep()
+            await self._give_way()
             key = self._key(transition)
             frames: bytes | None = self._feed.shared.get(key)
             return frames or self._share(key, await compute(transition.weight, self._encoder(transition)))
+
+    async def _give_way(self) -> None:
+        """Many audiences make a long job. An ordinary table's don't, and would fall behind if they queued as one."""
+        if len(self._feed.followers) > _FEW_TOKENS:
+            await self._registry.archive.pace.keep()
 
     def _key(self, transition: Transition) -> Hashable:
         """A step is encoded once for each audience, however many follow it: GMs, spectators, each player's heroes.
@@ -277,7 +283,7 @@ class _ViewStream(_Stream):
     async def _view_frame(self) -> bytes:
         """A view is made once for all who have the same copy, role and combatants."""
         async with self._feed.making:
-            await self._registry.archive.pace.keep()
+            await self._give_way()
             encounter, seat, known = self._feed.encounter, self._seat(), self._known
             if self._after < encounter.now.version:  # a step came meanwhile, and its events go first
                 return b""
