@@ -25,6 +25,7 @@ from upcount.api.routes import (
     webhooks,
 )
 from upcount.api.routing import Routes
+from upcount.encounters.worker import in_worker
 
 ROUTES = Routes(
     [
@@ -51,7 +52,7 @@ ROUTES = Routes(
 @ROUTES.add("GET", "/v1/openapi.json", "anyone", {200: dict})
 async def get_openapi(request: web.Request) -> web.Response:
     """This document."""
-    return web.Response(body=_document(), content_type="application/json")
+    return web.Response(body=await in_worker(_document), content_type="application/json")
 
 
 @cache
