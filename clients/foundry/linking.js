@@ -11,14 +11,14 @@ import { combatantOf } from "./lineup.js";
 import { publicNames } from "./names.js";
 import { campaignPath, connected, connection, forget, service } from "./service.js";
 import { fillIn, isAboutSheets } from "./sheet-form.js";
-import { answerKey, hasDescendingArmor, lacking, newCombatant, PARTY } from "./sheets.js";
+import { answerKey, lacking, newCombatant, PARTY } from "./sheets.js";
 
 /** @import { Play } from "./catalog.js" */
 /** @import { Link, Row } from "./host.js" */
 /** @import { Figures } from "./sheets.js" */
-/** @import { Draft, Opened } from "../js/types.js" */
+/** @import { Draft, Opened, Ruleset } from "../js/types.js" */
 
-/** @typedef {{extends: string, game?: any, convert_stats?: boolean}} Extension A preset, with changes. */
+/** @typedef {string | {extends: string, game?: any}} Wanted A ruleset, as a request names it. */
 
 /**
  * Ask for the address and key until they work.
@@ -54,15 +54,15 @@ export async function chooseRuleset() {
 
 /**
  * Open an encounter for a combat.
- * @param {string} combat @param {string | Extension} [given] By default, the world's or the campaign's.
+ * @param {string} combat @param {Wanted} [given] By default, the world's or the campaign's.
  */
 export async function link(combat, given) {
   if (!host.me().gm) throw new Error(host.say("gmOnly"));
   if (!(await ensureConnected())) return;
   if (given && campaignPath()) throw new Error(host.say("campaignRules"));
   const [rolls, preset, game] = [host.setting("rolls"), host.setting("ruleset"), host.gameName()];
-  const wanted = given ?? (rolls && game ? { extends: preset, game } : preset);
-  const [ruleset, play] = await rulesFor(typeof wanted === "string" ? { extends: wanted } : wanted, rolls);
+  const ruleset = given ?? (rolls && game ? { extends: preset, game } : preset);
+  const play = await playBy(await whole(ruleset), rolls);
   const open = () => openEncounter(combat, ruleset, play);
   const short = host.rows(combat).filter((row) => lacking(row, play));
   if (short.length) return fillIn(short, play, open);
@@ -76,23 +76,17 @@ export async function link(combat, given) {
 }
 
 /**
- * The ruleset to ask for, and enough of it to make sheets by. The first sync corrects them by the rest.
- * @param {Extension} wanted @param {boolean} rolls @returns {Promise<[Extension, Play]>}
+ * Enough of the ruleset to make sheets by. The first sync corrects them by the rest.
+ * @param {Wanted} wanted @returns {Promise<Ruleset>}
  */
-async function rulesFor(wanted, rolls) {
-  if (campaignPath()) {
-    const { ruleset } = await service().request("GET", `${campaignPath()}/rules`);
-    return [wanted, await playBy(ruleset, rolls)];
-  }
-  const preset = await service().request("GET", `/v1/rulesets/${encodeURIComponent(wanted.extends)}`);
-  const played = wanted.game;
-  const game = played && { name: played.extends ?? played };
-  const play = await playBy({ ...preset, game }, rolls);
-  const converts = wanted.convert_stats ?? hasDescendingArmor(play);
-  return [{ ...wanted, convert_stats: converts }, { ...play, converts }];
+async function whole(wanted) {
+  if (campaignPath()) return (await service().request("GET", `${campaignPath()}/rules`)).ruleset;
+  const { extends: name, game: played } = typeof wanted === "string" ? { extends: wanted, game: undefined } : wanted;
+  const preset = await service().request("GET", `/v1/rulesets/${encodeURIComponent(name)}`);
+  return { ...preset, game: played && { name: played.extends ?? played } };
 }
 
-/** @param {string} combat @param {Extension} ruleset @param {Play} play */
+/** @param {string} combat @param {Wanted} ruleset @param {Play} play */
 async function openEncounter(combat, ruleset, play) {
   if (host.link(combat)) return;
   const rows = host.rows(combat).filter((row) => !lacking(row, play));

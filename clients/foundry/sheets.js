@@ -26,6 +26,8 @@ const FOR_ROLLING = [
 /** In dice pools, these make a combatant a player, and hit dice make it a monster. */
 const FOR_POOLS = ["luck", "dex", "mastery", "dex_bonus", "int_bonus", "magic_bonus"];
 
+/** Ascending and descending armor class add up to this. */
+const BOTH_ARMOR_CLASSES = 19;
 const MOST_HIT_POINTS = 1_000_000;
 
 /** @param {string} field @returns {string} */
@@ -34,20 +36,12 @@ export const pathOf = (field) => host.setting(`path_${field}`).trim();
 /** @param {SheetField} field @param {Play} play */
 const isRead = ({ converted, games }, { game }) => !converted && (!games?.length || games.includes(game ?? ""));
 
-/** Most actors have only an ascending armor class, which such a system must be asked to convert. @param {Play} play */
-export const hasDescendingArmor = ({ system }) => system.fields.some(({ name, converted }) => name === "ac" && !converted);
-
-/** @param {Row} row @param {Play} play */
-const armorIsConverted = (row, play) =>
-  play.converts && hasDescendingArmor(play) && read(row, "ac") === undefined && read(row, "defense") !== undefined;
-
 /**
  * The fields that this fight has a use for, beyond those that Foundry always has.
  * @param {Row} row @param {Play} play
  */
-export function fieldsOf(row, play) {
-  const unused = [...FOLLOWED, ...(play.rolls ? [] : FOR_ROLLING), ...(row.character ? ["hd"] : FOR_POOLS)];
-  if (armorIsConverted(row, play)) unused.push("ac");
+export function fieldsOf({ character }, play) {
+  const unused = [...FOLLOWED, ...(play.rolls ? [] : FOR_ROLLING), ...(character ? ["hd"] : FOR_POOLS)];
   return play.system.fields.filter(
     (field) => field.kind !== "json" && isRead(field, play) && !unused.includes(field.name),
   );
@@ -64,14 +58,14 @@ export function lacking(row, play) {
 
 /** What its actor says. Foundry has the last word on these. @param {Row} row @param {Play} play @returns {Figures} */
 export function onActor(row, play) {
-  const willpower = read(row, "willpower");
+  const [defense, willpower] = [read(row, "defense"), read(row, "willpower")];
   /** @type {Figures} */
   const derived = {
     ...(play.rolls && row.defenses()),
+    ac: defense === undefined ? undefined : BOTH_ARMOR_CLASSES - defense,
     resources: willpower === undefined ? undefined : { willpower },
   };
   const figures = fieldsOf(row, play).map(({ name }) => [name, read(row, name) ?? derived[name]]);
-  if (armorIsConverted(row, play)) figures.push(["defense", read(row, "defense")]);
   // Upcount rolls death saves only where it rolls everything else.
   if (play.system.fields.some((field) => field.name === "death_saves" && isRead(field, play))) {
     figures.push(["death_saves", play.rolls && row.canBeDying]);

@@ -9,7 +9,10 @@ import pytest
 from tests.support.api import DUEL, START, Seat
 from upcount.audit import backup
 from upcount.encounters import archive, registry
+from upcount.log import scripts
+from upcount.log.entries import Entry
 from upcount.log.keys import INDEX, key
+from upcount.log.store import Known
 
 NOTE = {"type": "note", "text": "still here"}
 NOTHING = {"type": "resolve", "actor": "nobody", "optional": True}
@@ -150,3 +153,18 @@ async def test_loaded_fights_share_what_is_equal_and_read_as_they_did(api, repli
     first, second = [(await again.service.registry.cached(gm.id)).now.fight for gm in (one, other)]
     assert first.ruleset is second.ruleset
     assert first.combatants["orc"].action.ability is second.combatants["orc"].sheet.abilities[0]
+
+
+async def test_redis_gives_large_steps_a_few_at_a_time_and_none_is_missed(api):
+    log, step = api.service.registry.log, b"x" * (scripts.READ_BYTES // 6)
+    entries = [Entry(version, "hash", step) for version in range(2, 42, 2)]
+
+    async def each():
+        for entry in entries:
+            yield entry
+
+    await log.create("large", each(), b"{}", {})
+    assert len((await log.redis.run(scripts.READ, log.keys("large", "log"), 0, 99, 99))[0]) == 8
+    assert (await log.changes_since("large", Known(2, "another"))).missed == entries[1:9]
+    assert await log.read("large", after=3, until=39, count=99) == entries[1:-1]
+    assert await log.read("large", after=0, until=99, count=11) == entries[:11]

@@ -10,6 +10,9 @@ from upcount.log.keys import CHANGES_CHANNEL
 MAX_NO_OP_RECEIPTS = 500
 """In each of two hashes. When the newer is full, it replaces the older."""
 
+READ_BYTES = 2 * 2**20
+"""Every table waits while Redis reads, so one call stops once it has this much."""
+
 
 class Script:
     def __init__(self, source: str) -> None:
@@ -26,8 +29,30 @@ end
 local function notify(id) redis.pcall('PUBLISH', '{CHANGES_CHANNEL}', id) end
 """
 
+# Up to `count` entries after a version, and 1 if it stopped for their size. XRANGE itself can only count them.
+_RANGE = f"""
+local function range(after, last, count)
+  local found, size = {{}}, 0
+  while #found < count do
+    if size >= {READ_BYTES} then return found, 1 end
+    local some = redis.call('XRANGE', KEYS[1], after .. '-1', last, 'COUNT', math.min(4, count - #found))
+    if not some[1] then break end
+    for _, entry in ipairs(some) do
+      found[#found + 1], size = entry, size + #entry[2][4]
+    end
+    after = string.sub(some[#some][1], 1, -3)
+  end
+  return found, 0
+end
+"""
+
+# KEYS: log. ARGV: the version to read after, the last one wanted, and how many entries at most.
+READ = Script(_RANGE + "return {range(ARGV[1], ARGV[2], tonumber(ARGV[3]))}")
+
 # KEYS: log, meta. ARGV: the caller's version, head and seats tag. A stream whose meta is lost has no seats.
-_CATCH_UP = """
+_CATCH_UP = (
+    _RANGE
+    + """
 local function head_of(entries) return entries[1] and entries[1][2][2] end
 local last = redis.call('XREVRANGE', KEYS[1], '+', '-', 'COUNT', 1)
 if not last[1] then return {'gone'} end
@@ -35,12 +60,13 @@ local tag = redis.call('HGET', KEYS[2], 'seats_tag') or 'none'
 local function catch_up()
   local missed = {}
   if ARGV[2] ~= '' and head_of(last) ~= ARGV[2] then
-    missed = redis.call('XRANGE', KEYS[1], ARGV[1] .. '-1', '+', 'COUNT', 32)
+    missed = range(ARGV[1], '+', 32)
   end
   local seats = tag ~= ARGV[3] and (redis.call('HGET', KEYS[2], 'seats') or '{}')
   return {'changes', last[1][1], head_of(last), tag, seats or '', missed}
 end
 """
+)
 
 CHANGES_SINCE = Script(_CATCH_UP + "return catch_up()")
 

@@ -75,8 +75,8 @@ class Log:
     """The streams of one kind."""
 
     def __init__(self, client: Client, kind: StreamKind = ENCOUNTERS) -> None:
-        for command in ("XRANGE", "XREVRANGE"):  # as scripts give them, with no dicts
-            client.set_response_callback(command, lambda response, **_: response)
+        # As scripts give entries, with no dicts.
+        client.set_response_callback("XREVRANGE", lambda response, **_: response)
         self.client = client
         self.redis = Batcher(client)
         self.kind = kind
@@ -138,7 +138,15 @@ class Log:
 
     async def read(self, id: str, *, after: int, until: int, count: int) -> list[Entry]:
         """The entries whose version is above `after` and at most `until`."""
-        return _entries(await self.redis.call("XRANGE", self.key(id, "log"), f"{after}-1", until, "COUNT", count))
+        entries: list[Entry] = []
+        while True:
+            some, has_more = await self.redis.run(
+                scripts.READ, self.keys(id, "log"), after, until, count - len(entries)
+            )
+            entries += _entries(some)
+            if not has_more:
+                return entries
+            after = entries[-1].version
 
     async def read_back(self, id: str, *, until: int, count: int) -> list[Entry]:
         """The latest entries whose version is at most `until`, newest first."""
