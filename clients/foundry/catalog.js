@@ -10,7 +10,6 @@ import { connection, service } from "./service.js";
  * @property {SystemDescription} system
  * @property {boolean} rolls Whether Upcount rolls attacks.
  * @property {string | undefined} game
- * @property {boolean} converts Whether Upcount reads figures that belong to another system.
  * @property {number | undefined} ticks In a round, where time is counted in them.
  * @property {number} seconds In a round.
  */
@@ -33,8 +32,8 @@ export async function playBy(ruleset, rolls) {
   const system = /** @type {SystemDescription} */ ((await systems()).find(({ name }) => name === ruleset.system));
   // A ruleset leaves out a figure that is at its default.
   const rules = /** @type {Record<string, any>} */ ({ ...system.defaults, ...ruleset });
-  const { game, convert_stats: converts, ticks_per_round: ticks, round_seconds: seconds = ticks } = rules;
-  return { system, rolls, game: game?.name, converts, ticks, seconds };
+  const { game, ticks_per_round: ticks, round_seconds: seconds = ticks } = rules;
+  return { system, rolls, game: game?.name, ticks, seconds };
 }
 
 /** An encounter's first event has its whole ruleset. @param {Link} link */

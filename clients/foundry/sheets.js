@@ -26,8 +26,6 @@ const FOR_ROLLING = [
 /** In dice pools, these make a combatant a player, and hit dice make it a monster. */
 const FOR_POOLS = ["luck", "dex", "mastery", "dex_bonus", "int_bonus", "magic_bonus"];
 
-/** Ascending and descending armor class add up to this. */
-const BOTH_ARMOR_CLASSES = 19;
 const MOST_HIT_POINTS = 1_000_000;
 
 /** @param {string} field @returns {string} */
@@ -56,16 +54,24 @@ export function lacking(row, play) {
   return known ? undefined : fieldsOf(row, play).find(({ name }) => name === wanted);
 }
 
+/** Most actors have only an ascending armor class. @param {Row} row @param {SheetField} field */
+function fromComplement(row, { complement }) {
+  const other = complement && read(row, complement.field);
+  return complement && typeof other === "number" ? complement.sum - other : undefined;
+}
+
 /** What its actor says. Foundry has the last word on these. @param {Row} row @param {Play} play @returns {Figures} */
 export function onActor(row, play) {
-  const [defense, willpower] = [read(row, "defense"), read(row, "willpower")];
+  const willpower = read(row, "willpower");
   /** @type {Figures} */
   const derived = {
     ...(play.rolls && row.defenses()),
-    ac: defense === undefined ? undefined : BOTH_ARMOR_CLASSES - defense,
     resources: willpower === undefined ? undefined : { willpower },
   };
-  const figures = fieldsOf(row, play).map(({ name }) => [name, read(row, name) ?? derived[name]]);
+  const figures = fieldsOf(row, play).map((field) => [
+    field.name,
+    read(row, field.name) ?? derived[field.name] ?? fromComplement(row, field),
+  ]);
   // Upcount rolls death saves only where it rolls everything else.
   if (play.system.fields.some((field) => field.name === "death_saves" && isRead(field, play))) {
     figures.push(["death_saves", play.rolls && row.canBeDying]);

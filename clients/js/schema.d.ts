@@ -2366,6 +2366,14 @@ export interface components {
             proposal?: string | null;
         };
         Command: components["schemas"]["Start"] | components["schemas"]["End"] | components["schemas"]["Join"] | components["schemas"]["Edit"] | components["schemas"]["Retime"] | components["schemas"]["Leave"] | components["schemas"]["Damage"] | components["schemas"]["Heal"] | components["schemas"]["Defeat"] | components["schemas"]["Revive"] | components["schemas"]["AddCondition"] | components["schemas"]["RemoveCondition"] | components["schemas"]["Declare"] | components["schemas"]["Wait"] | components["schemas"]["Cancel"] | components["schemas"]["Advance"] | components["schemas"]["Resolve"] | components["schemas"]["Disrupt"] | components["schemas"]["Refocus"] | components["schemas"]["React"] | components["schemas"]["Spend"] | components["schemas"]["FormCoop"] | components["schemas"]["Engage"] | components["schemas"]["Note"] | components["schemas"]["Undo"] | components["schemas"]["Redo"] | components["schemas"]["Configure"] | components["schemas"]["Rename"] | components["schemas"]["WithdrawNote"] | components["schemas"]["Adjust"] | components["schemas"]["Rest"] | components["schemas"]["EndConcentration"] | components["schemas"]["RollOwedSave"] | components["schemas"]["CallSave"] | components["schemas"]["RollDice"] | components["schemas"]["Propose"];
+        /**
+         * Complement
+         * @description Another `field` that says the same thing the other way round. The two add up to `sum`.
+         */
+        Complement: {
+            field: string;
+            sum: number;
+        };
         /** ConcentrationBegan */
         ConcentrationBegan: {
             /** @enum {unknown} */
@@ -3758,6 +3766,8 @@ export interface components {
             fate?: ("dead" | "dying" | "stable") | null;
             /** @default null */
             encounter?: string | null;
+            /** @default null */
+            health?: ("bloodied" | "down" | "hurt" | "unhurt") | null;
         };
         /**
          * HeroChanges
@@ -4559,7 +4569,9 @@ export interface components {
         };
         /**
          * NewHero
-         * @description A hero as it is read can be sent back. With no `side`, it joins the rest of the party's.
+         * @description A hero as it is read can be sent back, though its `encounter` and `health` are worked out afresh.
+         *
+         *     With no `side`, it joins the rest of the party's.
          */
         NewHero: {
             name: string;
@@ -4670,6 +4682,8 @@ export interface components {
             fate?: ("dead" | "dying" | "stable") | null;
             /** @default null */
             encounter?: string | null;
+            /** @default null */
+            health?: ("bloodied" | "down" | "hurt" | "unhurt") | null;
         };
         /**
          * NewLastingCondition
@@ -6379,6 +6393,8 @@ export interface components {
             games?: string[];
             /** @default [] */
             options?: string[];
+            /** @default null */
+            complement?: components["schemas"]["Complement"] | null;
         };
         /**
          * SideInitiativeRolled
@@ -7031,6 +7047,7 @@ export type Choices = components['schemas']['Choices'];
 export type CloseQuarters = components['schemas']['CloseQuarters'];
 export type Combatant = components['schemas']['Combatant'];
 export type Command = components['schemas']['Command'];
+export type Complement = components['schemas']['Complement'];
 export type ConcentrationBegan = components['schemas']['ConcentrationBegan'];
 export type ConcentrationEnded = components['schemas']['ConcentrationEnded'];
 export type ConcentrationRule = components['schemas']['ConcentrationRule'];

@@ -8,6 +8,7 @@ from upcount_schemas.abilities import Ability, ConditionRule, Modifiers, RepeatS
 from upcount_schemas.encounters import NewCoop
 from upcount_schemas.rulesets import Ruleset
 from upcount_schemas.sheets import Changes, Sheet
+from upcount_schemas.state import Health
 from upcount_schemas.stored import request, stored
 from upcount_schemas.systems import Switch
 from upcount_schemas.values import (
@@ -103,11 +104,15 @@ class Hero(Sheet, frozen=True):
     defeated: bool = False
     fate: Fate | None = None
     encounter: str | None = None
+    health: Health | None = None
 
 
 @request
 class NewHero(Sheet, frozen=True):
-    """A hero as it is read can be sent back. With no `side`, it joins the rest of the party's."""
+    """A hero as it is read can be sent back, though its `encounter` and `health` are worked out afresh.
+
+    With no `side`, it joins the rest of the party's.
+    """
 
     side: Name = UNSET  # type: ignore[assignment]
     id: Id | None = None
@@ -115,6 +120,7 @@ class NewHero(Sheet, frozen=True):
     defeated: bool = False
     fate: Fate | None = None
     encounter: Id | None = None
+    health: Health | None = None
 
 
 @request

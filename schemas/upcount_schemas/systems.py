@@ -9,6 +9,13 @@ Switch = Literal["variable_costs", "class_costs", "dex_pools", "side_initiative"
 FieldKind = Literal["text", "long_text", "number", "dice", "flag", "names", "numbers", "weapons", "json"]
 
 
+class Complement(Output, frozen=True):
+    """Another `field` that says the same thing the other way round. The two add up to `sum`."""
+
+    field: str
+    sum: int
+
+
 class SheetField(Output, frozen=True):
     """How a form asks for one field of a sheet.
 
@@ -26,6 +33,7 @@ class SheetField(Output, frozen=True):
     converted: bool = False
     games: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
+    complement: Complement | None = None
 
 
 class SwitchDescription(Output, frozen=True):

@@ -176,19 +176,10 @@ async def linked_by_macro(table, ruleset):
 
 
 @pytest.mark.parametrize("system", ["dnd5e"])
-async def test_the_service_works_out_descending_armor_class_from_ascending(table):
+async def test_descending_armor_class_follows_an_actors_ascending_one(table):
     gm = await linked_by_macro(table, "coop")
     orc = await table.combatant("orc")
-    assert (orc["sheet"].get("ac"), orc["sheet"]["defense"], orc["ac"]) == (None, 13, 6)
+    assert (orc["sheet"]["ac"], orc["ac"]) == (6, 6)
 
     await gm.run("game.combat.combatants.get('orc').actor.update({ 'system.attributes.ac.value': 18 })")
     await until(lambda: table.combatant("orc", "ac"), 1)
-
-
-@pytest.mark.parametrize("system", ["dnd5e"])
-async def test_a_fight_that_converts_no_stats_asks_for_descending_armor_class(table):
-    gm = await linked_by_macro(table, {"extends": "coop", "convert_stats": False})
-    await gm.open_sheet("orc")
-    await gm.dialog.get_by_label("AC", exact=True).fill("3")
-    await gm.submit()
-    await until(lambda: table.combatant("orc", "ac"), 3)

@@ -107,9 +107,8 @@ function heroRow(campaign, hero, onTakingPart) {
 }
 
 /** @param {Hero} hero */
-export function heroHealth({ hp, max_hp: most, defeated, fate }) {
+export function heroHealth({ hp, max_hp: most, defeated, fate, health }) {
   const share = defeated ? 0 : hp != null && most ? hp / most : 1;
-  const health = defeated ? "down" : share <= 0.5 ? "bloodied" : share < 1 ? "hurt" : "unhurt";
   const text = defeated ? phrase(fate ?? "down") : hp != null && (most ? `${hp}/${most}` : String(hp));
   return text && h("span.health", { "data-health": health }, h("span.meter", { vars: { share } }), text);
 }

@@ -8,6 +8,7 @@ from upcount.campaigns.party import Party
 from upcount.campaigns.registry import Campaign, Campaigns
 from upcount.campaigns.state import CampaignData
 from upcount.encounters.visibility import sees_all
+from upcount.rules.combat.health import health_of
 from upcount_schemas.campaigns import CampaignState, Hero
 from upcount_schemas.sheets import ABOUT, Sheet
 from upcount_schemas.tokens import Seat
@@ -52,6 +53,7 @@ def show_hero(key: str, hero: HeroRecord, encounter: str | None) -> Hero:
         defeated=hero.defeated,
         fate=hero.fate,
         encounter=encounter,
+        health=health_of(hero.sheet, hero.defeated),
     )
 
 

@@ -5,7 +5,7 @@ from functools import cache
 from msgspec import inspect, structs
 
 from upcount.rules.combat.descriptions import condition_does
-from upcount.rules.combat.stats import SAVE_NUMBERS
+from upcount.rules.combat.stats import PIVOT, SAVE_NUMBERS
 from upcount.rules.games import GAMES, game_for
 from upcount.rules.presets import PRESETS, ruleset_for
 from upcount.rules.presets.switches import switched, switches_for
@@ -15,6 +15,7 @@ from upcount_schemas.reflection import members_of
 from upcount_schemas.rulesets import BaseRuleset
 from upcount_schemas.sheets import ABOUT, Sheet
 from upcount_schemas.systems import (
+    Complement,
     ConditionDescription,
     FieldKind,
     GameDescription,
@@ -24,6 +25,7 @@ from upcount_schemas.systems import (
     Systems,
 )
 
+_COMPLEMENTS = {"ac": Complement("defense", PIVOT)}
 _SPECIAL_KINDS: dict[str, FieldKind] = {"weapons": "weapons", "notes": "long_text", "hd": "text", "mastery": "text"}
 
 
@@ -66,9 +68,9 @@ def _field(system: str, field: inspect.Field) -> SheetField | None:
         return None
     kind, options = _kind(field.type)
     kind, converted = _SPECIAL_KINDS.get(field.name, kind), about.converts and not own
-    basic = about.basic and not converted
+    basic, complement = about.basic and not converted, _COMPLEMENTS.get(field.name)
     return SheetField(
-        field.encode_name, about.label, about.help, kind, field.required, basic, converted, games, options
+        field.encode_name, about.label, about.help, kind, field.required, basic, converted, games, options, complement
     )
 
 

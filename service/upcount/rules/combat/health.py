@@ -11,13 +11,14 @@ from upcount.rules.fight import AnyFight, Combatant
 from upcount.rules.system import Events
 from upcount_schemas.commands import Damage, Defeat, Heal, Revive
 from upcount_schemas.events import Damaged, Defeated, FateChanged, Healed, RegenerationFailed, Result, Revived
+from upcount_schemas.sheets import Sheet
 from upcount_schemas.state import Health
 from upcount_schemas.values import Roll
 
 
-def health_of(combatant: Combatant) -> Health:
-    hp, max_hp = combatant.sheet.hp, combatant.sheet.max_hp
-    if combatant.defeated:
+def health_of(sheet: Sheet, defeated: bool) -> Health:
+    hp, max_hp = sheet.hp, sheet.max_hp
+    if defeated:
         return "down"
     if hp is None or max_hp is None or hp >= max_hp:
         return "unhurt"

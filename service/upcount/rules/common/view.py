@@ -59,7 +59,7 @@ def show_combatant(
         hp=sheet.hp,
         max_hp=sheet.max_hp,
         temp_hp=sheet.temp_hp,
-        health=health_of(combatant),
+        health=health_of(combatant.sheet, combatant.defeated),
         defeated=combatant.defeated,
         hidden=sheet.hidden,
         open_stats=bool(sheet.open_stats),
