@@ -1,7 +1,7 @@
 """Reading a body whose combatants may be `{from: ID, ...}`."""
 
 from codecs import BOM_UTF8
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, TypeVar
 
 import msgspec
@@ -15,12 +15,15 @@ from upcount_schemas.bestiary import Monster
 from upcount_schemas.values import MAX_COMBATANTS, MAX_COMMANDS
 
 T = TypeVar("T")
+FindOwn = Callable[[web.Request], Awaitable[Mapping[str, Monster] | None]]
+"""Finds the monsters that a request may copy beyond the built-in ones."""
 
 
-async def body_with_copies(request: web.Request, shape: type[T] | Any, own: Mapping[str, Monster] | None = None) -> T:
+async def body_with_copies(request: web.Request, shape: type[T] | Any, find_own: FindOwn | None = None) -> T:
     """As `body_of`, for an encounter or commands. The rules get whole sheets, so a log never depends on a library."""
     raw = (await raw_body(request)).removeprefix(BOM_UTF8)
     if copies := raw.count(b'"from"'):
+        own = await find_own(request) if find_own else None
         raw = await compute(weight_of_json(len(raw)) + SHEET * copies, _expanded, raw, own)
     body: T = await compute(weight_of_json(len(raw)), shapes.decode, raw, shape)
     return body

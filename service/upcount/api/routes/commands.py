@@ -7,7 +7,7 @@ from aiohttp import web
 from msgspec import Meta, Struct
 
 from upcount.api.access import caller_of, context_of, service_of
-from upcount.api.bodies import computed_reply, etag, idempotency_key, if_match, query_of, raw_body, reply
+from upcount.api.bodies import computed_reply, etag, idempotency_key, if_match, query_of, reply
 from upcount.api.copies import body_with_copies
 from upcount.api.routes.views import compressed_reply, requested_view
 from upcount.api.routing import ENCOUNTER, Routes
@@ -62,7 +62,7 @@ async def send_commands(request: web.Request) -> web.Response:
     `quiet` advance. With `view`, the reply has the sender's view in place of the state, with the choices of `actor`.
     """
     id = request.match_info["id"]
-    body: Command | list[Command] = await body_with_copies(request, _Step, await _own_monsters(request))
+    body: Command | list[Command] = await body_with_copies(request, _Step, _own_monsters)
     query = query_of(request, StepQuery) if request.query_string else StepQuery()
     options = commands.SendOptions(if_match(request), idempotency_key(request), query.dry_run, query.continues)
     step = body if isinstance(body, list) else [body]
@@ -124,8 +124,6 @@ def _events_of(answers: Sequence[commands.Answer]) -> tuple[Event, ...]:
 
 async def _own_monsters(request: web.Request) -> OwnMonsters | None:
     """The monsters of the fight's campaign. Anyone but a GM could learn of them from the refusals, so gets none."""
-    if b'"from"' not in await raw_body(request):
-        return None
     service = service_of(request)
     encounter = await service.registry.current(request.match_info["id"])
     campaign = await find_campaign(service.campaigns, encounter)
