@@ -4,7 +4,7 @@ import asyncio
 import pickle
 import sys
 from asyncio.subprocess import PIPE, Process
-from collections.abc import Hashable, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from contextlib import suppress
 from types import SimpleNamespace
 
@@ -35,14 +35,27 @@ class Simulator:
         return await self._play(fights, runs, seed, self.seconds)
 
     async def run_latest(
-        self, asker: Hashable, fights: Sequence[AnyFight], *, runs: int, seed: int, seconds: float
+        self,
+        asker: Hashable,
+        prepare: Callable[[], Awaitable[Sequence[AnyFight]]],
+        *,
+        runs: int,
+        seed: int,
+        seconds: float,
     ) -> Simulation:
-        """Wait for a turn. The asker's earlier simulation is dropped, as when a GM adds one monster after another."""
+        """Wait for a turn. The asker's earlier simulation is dropped, as when a GM adds one monster after another.
+
+        The fights are prepared here, so that the latest is the last to be asked for, and not the last to be ready.
+        """
+
+        async def play() -> Simulation:
+            return await self._play(await prepare(), runs, seed, min(seconds, self.seconds))
+
         if earlier := self._latest.get(asker):
             earlier.cancel()
         elif len(self._latest) >= MAX_WAITING:
             raise self._busy()
-        task = self._latest[asker] = asyncio.create_task(self._play(fights, runs, seed, min(seconds, self.seconds)))
+        task = self._latest[asker] = asyncio.create_task(play())
         try:
             return await task
         except asyncio.CancelledError:
@@ -64,22 +77,26 @@ class Simulator:
         except TimeoutError:
             raise self._busy() from None
         try:
-            answer = await self._ask_worker(await in_worker(_pickled, (fights, runs, seed, seconds)), seconds)
+            answer = await self._ask_worker(await in_worker(_pickled, (fights, runs, seed, seconds)))
         except TimeoutError:
-            detail = f"This fight is too large for the limit of {seconds:g} s. `upcount simulate` has none."
+            detail = (
+                f"This fight is too large, or the service too busy, for the limit of {self.seconds:g} s. "
+                "`upcount simulate` has none."
+            )
             raise Rejection("limit_exceeded", detail) from None
         finally:
             self._lock.release()
         return msgspec.json.decode(answer, type=Simulation)
 
-    async def _ask_worker(self, job: bytes, seconds: float) -> bytes:
+    async def _ask_worker(self, job: bytes) -> bytes:
+        """A job with a short budget has as long as any other, since a busy host may be slow to start it."""
         command = (sys.executable, "-P", "-m", "upcount.simulation.worker")
         # In its own session, so that Ctrl-C reaches only the service, which then stops it.
         worker = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, start_new_session=True)
         self.worker, answer = worker, b""
         try:
             if not self._closed:
-                async with asyncio.timeout(seconds + _GRACE_SECONDS):
+                async with asyncio.timeout(self.seconds + _GRACE_SECONDS):
                     answer, _ = await worker.communicate(job)
         finally:
             await self._stop_worker()

@@ -8,6 +8,7 @@ from upcount.api.routing import CAMPAIGN, ENCOUNTER, Routes
 from upcount.campaigns import fights as campaign_fights
 from upcount.encounters.rejection import telling_refusals
 from upcount.encounters.worker import in_worker
+from upcount.rules.fight import AnyFight
 from upcount.simulation.starting_points import starting_points
 from upcount_schemas.simulation import NewPlanSimulation, NewSimulation, Simulation
 
@@ -36,10 +37,13 @@ async def simulate_plan(request: web.Request) -> web.Response:
     """
     service, (_, seat, campaign) = service_of(request), campaign_of(request)
     wanted: NewPlanSimulation = await body_of(request, NewPlanSimulation)
-    fight = await campaign_fights.preview(service.campaigns, campaign, wanted)
-    with telling_refusals():
-        fights = await in_worker(starting_points, fight, wanted.compare)
+
+    async def prepare() -> list[AnyFight]:
+        fight = await campaign_fights.preview(service.campaigns, campaign, wanted)
+        with telling_refusals():
+            return await in_worker(starting_points, fight, wanted.compare)
+
     asker = campaign.id, seat.id
     return reply(
-        await service.simulator.run_latest(asker, fights, runs=wanted.runs, seed=wanted.seed, seconds=wanted.seconds)
+        await service.simulator.run_latest(asker, prepare, runs=wanted.runs, seed=wanted.seed, seconds=wanted.seconds)
     )
