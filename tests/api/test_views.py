@@ -9,6 +9,7 @@ import pytest
 from tests.support.api import DUEL, START
 from tests.support.random_play import FEW_FIGHTS, random_command, random_encounter
 from tests.support.views import Viewer
+from upcount.api.routes import views
 from upcount.rules.dice import seeded
 
 HURT = {"type": "damage", "target": "orc", "amount": 1}
@@ -221,3 +222,27 @@ async def test_no_advance_passes_over_a_decision_or_another_step(gm, landing):
     later = await gm.send(HURT)
     assert await gm.send(landing, headers=once, auto_advance="true") == first
     assert (await gm.get())["version"] == later["version"]
+
+
+@pytest.mark.parametrize("command", [{"type": "undo"}, {"type": "note", "text": "Rain"}])
+async def test_no_advance_follows_a_step_that_it_cannot_continue(gm, landing, command):
+    await gm.send(landing)
+    if command["type"] == "undo":
+        await gm.send(ADVANCE)
+    assert len((await gm.send(command, auto_advance="true"))["events"]) == 1
+    assert (await gm.get("/choices"))["next"]["quiet"]
+
+
+@pytest.mark.parametrize("sends", [False, True])
+async def test_a_seat_that_changes_while_its_old_copy_is_rebuilt_sees_no_later_secret(gm, monkeypatch, sends):
+    player, state_tagged = await gm.invite("player", "ann", "orc"), views.state_tagged
+
+    async def meanwhile(*arguments):
+        (await gm.call("PATCH", f"/tokens/{player.token_id}", {"combatants": ["ann"]})).ok()
+        await gm.send({"type": "declare", "actor": "orc", "action": "Doom", "cost": 9, "secret": True})
+        return await state_tagged(*arguments)
+
+    monkeypatch.setattr(views, "state_tagged", meanwhile)
+    dash = {"type": "declare", "actor": "ann", "action": "dash"}
+    view = (await player.send(dash, view="true"))["view"] if sends else await player.get("/view")
+    assert "Doom" not in json.dumps(view) and view["state"] == await player.get()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from aiohttp import web
 
-from upcount.api.access import context_of, service_of
+from upcount.api.access import caller_of, context_of, service_of
 from upcount.api.bodies import query_of
 from upcount.api.routes.reading import OfActor
 from upcount.api.routing import ENCOUNTER, Routes
@@ -39,7 +39,8 @@ async def requested_view(
     """`latest` is the encounter as it stood before this request changed it."""
     registry = service_of(request).registry
     known = await state_tagged(registry, encounter, seat, request.headers.get("View-Since", ""), latest)
-    view, _ = await view_of(registry, encounter, seat, known, actor)
+    # The fight may have moved on meanwhile, and the seat that had that copy may not be the one to see it now.
+    view, _ = await view_of(registry, encounter, encounter.seating.seat_of(caller_of(request)), known, actor)
     return view
 
 
