@@ -70,7 +70,11 @@ def public_state(fight: AnyFight, own: frozenset[str] = frozenset()) -> State:
     outline = view.outline()
     combatants = [
         fight.combatants[one.id].memoized_view(
-            (one, outline, open_coops, one.id in own), _combatant, view, one, open_coops
+            (one, outline, open_coops, one.id in own, one.action and _target_lost(view, one.action)),
+            _combatant,
+            view,
+            one,
+            open_coops,
         )
         for one in state.combatants
         if not one.hidden or one.id in own
@@ -136,8 +140,12 @@ def _action(view: PublicView, actor: str, action: Action) -> Action:
         *(_OPEN_ACTION if view.has_open_stats(actor) else ()),
         target=view.id_if_visible(action.target),
         targets=view.visible_ids(action.targets),
-        target_lost=action.target_lost and not view.is_hidden(action.target),
+        target_lost=_target_lost(view, action),
     )
+
+
+def _target_lost(view: PublicView, action: Action) -> bool:
+    return action.target_lost and not view.is_hidden(action.target)
 
 
 def _coop(view: PublicView, coop: Coop, is_open: bool) -> Coop:
