@@ -91,7 +91,7 @@ async def load(page, link):
 
 def _row(measure, *contenders):
     ours, theirs = (Load(*map(median, zip(*loads, strict=True))) for loads in contenders)
-    row = compared(measure, ours.milliseconds, theirs.milliseconds, "ms", "69c5be7", at_most=0.5)
+    row = compared(measure, ours.milliseconds, theirs.milliseconds, "ms", "release 1.0.0", at_most=0.5)
     return row._replace(upcount=f"{row.upcount} {_traffic(ours)}", baseline=f"{row.baseline} {_traffic(theirs)}")
 
 

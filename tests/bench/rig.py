@@ -3,6 +3,7 @@
 import io
 import itertools
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -29,11 +30,17 @@ from upcount.log.keys import key
 from upcount.log.store import Log
 
 RELEASE = "69c5be7"
-"""The commit of the first release."""
+"""The commit of release 1.0.0."""
 
 MINIMAL = b"Prefer: return=minimal\r\n"
 
 _ROOT = Path(__file__).parents[2]
+
+
+def has_release():
+    """A shallow clone or a download lacks it."""
+    command = ["git", "cat-file", "-e", f"{RELEASE}^{{commit}}"]
+    return bool(shutil.which("git")) and subprocess.run(command, cwd=_ROOT, capture_output=True).returncode == 0
 
 
 class Scale(NamedTuple):
@@ -112,6 +119,8 @@ class Rig(ExitStack):
     @cached_property
     def release(self):
         """The first release, taken from git, with a Redis of its own. It knows no stat blocks."""
+        if not has_release():
+            raise SystemExit(f"This measure runs release 1.0.0 too, and needs a git clone that has commit {RELEASE}.")
         tree = self.directory / "release"
         with tarfile.open(fileobj=io.BytesIO(subprocess.check_output(["git", "archive", RELEASE], cwd=_ROOT))) as tar:
             tar.extractall(tree, filter="data")

@@ -94,9 +94,16 @@ async def simulation(rig):
     )
     return [
         compared(
-            "Simulated fights on one core, `examples/ambush.yaml`", ours, theirs, "a second", "69c5be7", at_least=2
+            "Simulated fights on one core, `examples/ambush.yaml`",
+            ours,
+            theirs,
+            "a second",
+            "release 1.0.0",
+            at_least=2,
         ),
-        growth._replace(result=f"{growth.result} (69c5be7: {each['theirs', large] / each['theirs', small]:.2f}×)"),
+        growth._replace(
+            result=f"{growth.result} (release 1.0.0: {each['theirs', large] / each['theirs', small]:.2f}×)"
+        ),
     ]
 
 
@@ -117,7 +124,7 @@ async def difficulty(rig):
 def _difficulty_row(device, first_ms, first_runs, refined_ms, refined_runs):
     ours = f"{first_ms:,.0f} ms from {first_runs:.0f} runs, then {refined_runs:.0f} runs at {refined_ms:,.0f} ms"
     measure = f"A plan's first difficulty, 4 heroes against 8 monsters, {device}"
-    return Row(measure, ours, "none in 69c5be7", "", "≤ 1,000 ms", first_ms <= 1000)
+    return Row(measure, ours, "", "", "≤ 1,000 ms", first_ms <= 1000)
 
 
 @asynccontextmanager

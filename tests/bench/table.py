@@ -74,7 +74,7 @@ async def tap(rig):
     large, small, released, _ = (median(taps) for taps in times.values())
     measure = "A tap on Next to the next usable screen, 40 combatants, slow device"
     return [
-        compared(measure, large, released, "ms", "the first release", at_most=0.4),
+        compared(measure, large, released, "ms", "release 1.0.0", at_most=0.4),
         compared(measure, large, small, "ms", "with 8 combatants", at_most=1.5),
     ]
 
@@ -87,7 +87,7 @@ async def step_bytes(rig):
         Row(
             f"Bytes to {screen} for one step, 40 monsters: median and worst",
             f"{median(sent):,.0f} and {max(sent):,}",
-            f"{median(before):,.0f} and {max(before):,}, the first release",
+            f"{median(before):,.0f} and {max(before):,}, release 1.0.0",
             f"{median(sent) / median(before):.2f}×",
             f"< {_STEP_BYTES:,}",
             max(sent) < _STEP_BYTES,

@@ -41,7 +41,7 @@ async def commands(rig):
         busy = (time.process_time() - began) / scale.seconds
         rig.say(f"{name}: {rates[name][-1]:,.0f} a second; the load generator used {busy:.0%} of a core")
     rate = {name: median(turns) for name, turns in rates.items()}
-    released = f"the release ({rate['release, minimal'] / rate['bare']:.2f}× one XADD)"
+    released = f"release 1.0.0 ({rate['release, minimal'] / rate['bare']:.2f}× one XADD)"
     return [
         compared(f"Commands, {what}", rate[ours], rate[theirs], "/s", baseline, at_least=target)
         for what, ours, theirs, baseline, target in [
@@ -49,7 +49,7 @@ async def commands(rig):
             ("minimal replies", "minimal", "library", "`eventsourcing`", 1.5),
             ("full state", "full", "bare", "one XADD", 0.6),
             ("minimal replies, no stat blocks", "weapons, minimal", "release, minimal", released, 1),
-            ("full state, no stat blocks", "weapons, full", "release, full", "the release", 1),
+            ("full state, no stat blocks", "weapons, full", "release, full", "release 1.0.0", 1),
         ]
     ]
 

@@ -49,7 +49,7 @@ async def heaviest(rig):
         Row(
             f"Another table's slowest command beside any request: {about}",
             _shown(worst),
-            f"{_shown(theirs[about])}, release 1.0" if about in theirs else "",
+            f"{_shown(theirs[about])}, release 1.0.0" if about in theirs else "",
             "",
             f"≤ {STALL_LIMIT} ms",
             worst.slowest <= STALL_LIMIT,
@@ -73,7 +73,7 @@ async def _stalls(rig, groups, *, is_release):
                     rig.say(f"  The rest of {family.__name__} is left out: {error}")
                     await asyncio.sleep(1)
             worst[about] = max(send.stalls)
-            rig.say(f"  {'Release 1.0' if is_release else 'Upcount'}, {about}:")
+            rig.say(f"  {'Release 1.0.0' if is_release else 'Upcount'}, {about}:")
             for stall in send.stalls:
                 rig.say(f"  {stall.slowest:7,.0f} ms  {stall.what}")
     return worst, send.routes
