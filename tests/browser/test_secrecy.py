@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.browser.lair import open_lair
 from tests.browser.screens import PHONE, combatant
 from tests.support.api import DUEL
 
@@ -128,3 +129,18 @@ async def test_what_a_player_asks_for_in_secret_stays_secret_when_the_gm_allows_
 
     await expect(phone.cue).to_contain_text("You land on 7")
     assert "ruby" not in str([seen, await other.get(), await other.events()]).lower()
+
+
+async def test_death_saves_that_a_seat_is_not_told_are_not_drawn_as_none_made(table, api):
+    fight = await open_lair(api, "plain", "mira")
+    await fight.send({"type": "damage", "target": "tam", "amount": 40})
+    tv = await table.seated(await fight.invite("spectator"))
+    await expect(tv.row("tam")).to_contain_text("Death saves ✓0 ✗0")
+
+    await fight.send({"type": "damage", "target": "tam", "amount": 1})
+    await expect(tv.row("tam")).to_contain_text("Death saves ✓0 ✗1")
+    gm = await table.seated(fight)
+    await gm.pick("Tam")
+    await gm.tap("Close stats")
+
+    await expect(tv.row("tam").get_by_text("Death saves")).to_have_text("Death saves")

@@ -123,7 +123,8 @@ export function breakdownText(parts) {
 /** @param {Combatant} combatant @returns {Status[]} */
 export function statuses(combatant) {
   const { hidden, conditions, effects = [], concentrating, owed = [], fate, can_get_up: canGetUp, proposal } = combatant;
-  const tally = `✓${combatant.death_successes ?? 0} ✗${combatant.death_failures ?? 0}`;
+  const { death_successes: successes, death_failures: failures } = combatant;
+  const tally = typeof successes === "number" ? `✓${successes} ✗${failures}` : null;
   /** @type {(Status | false | "" | null | undefined)[]} */
   const all = [
     hidden && { name: "Hidden", tone: "hidden" },
