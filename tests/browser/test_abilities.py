@@ -271,3 +271,16 @@ async def test_axe_finds_nothing_serious_around_abilities(table, api):
     await gm.pick("Wren")
     await gm.tap("Other condition…")
     assert await gm.barriers() == []
+
+
+async def test_the_desk_starts_at_its_top_for_each_combatant(table, api):
+    gm = await table.seated(await open_lair(api, "incrementing", "mira"), {"viewport": {"width": 1366, "height": 600}})
+    body = gm.desk.locator(".desk-body")
+    assert await body.evaluate("body => { body.scrollTop = 30; return body.scrollTop; }") == 30
+    await gm.tap("1 damage")
+    assert await body.evaluate("body => body.scrollTop") == 30
+
+    await gm.pick("Troll")
+
+    await expect(gm.desk.get_by_role("heading", name="Troll")).to_be_visible()
+    assert await body.evaluate("body => [body.scrollTop, body.scrollHeight > body.clientHeight]") == [0, True]

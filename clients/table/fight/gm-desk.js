@@ -39,9 +39,20 @@ function one(desk, actor, back) {
   return [
     portrait(desk, actor, back),
     alerts(desk, actor),
-    h("div.desk-body", {}, h("div.doings", {}, choices(desk), repertoire(desk, actor)), !desk.aiming && statBlock(desk, actor)),
+    body(desk, h("div.doings", {}, choices(desk), repertoire(desk, actor)), !desk.aiming && statBlock(desk, actor)),
     !desk.aiming && h("div.upkeep", {}, upkeep(desk), controls(desk, actor)),
   ];
+}
+
+/**
+ * The part that scrolls. It starts at the top for each combatant. A key on it would do that too, but would build it all
+ * again at every turn.
+ * @param {Desk} desk
+ * @param {...import("../ui/dom.js").Child} parts
+ */
+function body(desk, ...parts) {
+  const mounted = (/** @type {HTMLElement} */ marker) => marker.parentElement?.scrollTo(0, 0);
+  return h("div.desk-body", {}, parts, h("span", { key: desk.fieldKey, hidden: true, mounted }));
 }
 
 /** A group that is picked whole can also declare together. @param {Desk} desk @param {Combatant} actor @param {import("../ui/dom.js").Child} back */
@@ -57,7 +68,7 @@ function several(desk, actor, back) {
       h("div.heading", {}, h("h2", {}, `${selection.length} picked`), back),
       h("p.muted.small", {}, names),
     ),
-    h("div.desk-body", {}, declares && h("div.doings", {}, choices(desk)), !desk.aiming && h("div.stats", {}, savesPart(desk))),
+    body(desk, declares && h("div.doings", {}, choices(desk)), !desk.aiming && h("div.stats", {}, savesPart(desk))),
     !desk.aiming && h("div.upkeep", {}, upkeep(desk), controlsForAll(desk)),
   ];
 }
