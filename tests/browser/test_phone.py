@@ -6,7 +6,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.browser.lair import open_lair
-from tests.browser.screens import PHONE, combatant
+from tests.browser.screens import DESKTOP, PHONE, combatant
 from tests.support.api import DUEL
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -220,3 +220,15 @@ async def test_a_tv_and_an_overlay_fit_thirteen_rows_on_any_screen(table, api, v
         await expect(screen.row("max")).to_be_in_viewport(ratio=0.99)
         await screen.page.wait_for_function("document.documentElement.scrollHeight <= innerHeight")
         assert await screen.sideways() <= 0
+
+
+@pytest.mark.parametrize("device", [PHONE, DESKTOP], ids=["phone", "tv"])
+async def test_names_line_up_though_only_the_partys_initiative_is_shown(table, api, device):
+    fight = await open_lair(api, "plain", "mira")
+    screen = await table.seated(await fight.invite("spectator"), device)
+    await expect(screen.row("mira").locator(".initiative")).to_be_visible()
+    await expect(screen.row("troll").locator(".initiative")).to_have_count(0)
+
+    lefts = await screen.page.locator(".place .name").evaluate_all("names => names.map(name => name.offsetLeft)")
+
+    assert max(lefts) - min(lefts) <= 2
