@@ -30,6 +30,7 @@ async def test_the_guide_leads_to_a_finished_fight(table):
     await gm.fill(HERO, combatants)
     await gm.tap(in_guide("Add"), combatants)
     await expect(gm.button("Edit Brenna")).to_be_visible()
+    await expect(combatants).to_contain_text("28 hp · defense 16 · longsword")
     await combatants.get_by_role("searchbox").fill("goblin")
     await gm.tap(re.compile(f"^{in_guide('Goblin')} "), combatants)
     await gm.tap(in_guide("2"), combatants)

@@ -93,10 +93,11 @@ function effectsText(damage, conditions) {
 }
 
 /** The few figures that tell sheets apart in a list. @param {Row} sheet */
-export function summaryText({ class: calling, hp, max_hp: most, hp_roll: dice, defense, ac, abilities, hidden }) {
+export function summaryText({ class: calling, hp, max_hp: most, hp_roll: dice, defense, ac, weapons, abilities, hidden }) {
   const points = hp == null ? (most ?? dice) : `${hp}${most && most !== hp ? `/${most}` : ""}`;
   const armor = defense == null ? ac != null && `AC ${ac}` : `defense ${defense}`;
-  const names = abilities?.map((/** @type {Row} */ { name }) => name) ?? [];
+  // A weapon that the service hasn't read yet is still text.
+  const names = [weapons ?? [], abilities ?? []].flat().map(each => (typeof each === "string" ? each : each.name));
   const does = names.length > 4 ? `${names.slice(0, 3).join(", ")} and ${names.length - 3} more` : names.join(", ");
   return [calling, points != null && `${points} hp`, armor, does, hidden && "hidden"].filter(Boolean).join(" · ");
 }
