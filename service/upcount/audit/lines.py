@@ -12,10 +12,11 @@ from typing import IO, Any, Literal, NamedTuple
 import msgspec
 from msgspec import Raw, Struct
 
-from upcount.encounters.large_json import decode_step
+from upcount.encounters.large_json import TooManyEvents, decode_step
 from upcount.log.entries import Entry, chain
 from upcount_schemas.events import FORMAT, Step
 from upcount_schemas.stored import limited
+from upcount_schemas.values import MAX_STEP_EVENTS
 
 _MAX_LINE_LENGTH = {"export": 64 * 2**20, "campaign": 64 * 2**20, "backup": 2**30}
 """An export may come from anyone, but a backup must take back whatever Redis held."""
@@ -192,6 +193,8 @@ def _decode(text: str | bytes, shape: Any, line: int, step: int | None) -> Any:
         fault = f"it is damaged, or from a newer Upcount ({str(error)[:300]})."
     except msgspec.DecodeError as error:
         fault = f"it is damaged or cut off ({error})."
+    except TooManyEvents:
+        fault = f"it is past the limit of {MAX_STEP_EVENTS:,} events in a step."
     except RecursionError:
         fault = "it is nested too deeply."
     raise BadLine(line, fault, step)

@@ -26,13 +26,11 @@ from upcount_schemas.events import (
     Step,
     Undone,
 )
-from upcount_schemas.values import MAX_COMBATANTS, MAX_ITEMS, MAX_STEP_EVENTS
+from upcount_schemas.values import MAX_COMBATANTS
 
 _TIME = re.compile(r"[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z", re.ASCII)
 _STAND_ALONE = (Undone, Redone, Forked, Imported, Continued, Relinked)
 _FIGHT_KEPT_EVERY = 32
-_MAX_IMPORTED_STEP_EVENTS = 2 * MAX_STEP_EVENTS + MAX_COMBATANTS * MAX_ITEMS
-"""Upcount 1.0 let a step's last command pass the limit, and that command might expire every condition."""
 
 
 class ImpossibleStep(Exception):
@@ -96,8 +94,6 @@ class Timeline:
 
 def _check_form(step: Step, before: Snapshot | None) -> None:
     first = step.events[0]
-    if len(step.events) > _MAX_IMPORTED_STEP_EVENTS:
-        raise ImpossibleStep(f"it is past the limit of {MAX_STEP_EVENTS:,} events in a step.")
     try:
         msgspec.msgpack.encode(step)  # MessagePack refuses a number over 64 bits, so this checks them all quickly
     except OverflowError:

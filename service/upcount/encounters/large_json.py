@@ -8,12 +8,20 @@ import msgspec
 from msgspec import Raw, Struct
 from msgspec.structs import fields, replace
 
+from upcount_schemas.values import MAX_COMBATANTS, MAX_ITEMS, MAX_STEP_EVENTS
+
+_MOST_EVENTS = 2 * MAX_STEP_EVENTS + MAX_COMBATANTS * MAX_ITEMS
+"""Upcount 1.0 let a step's last command pass the limit, and that command might expire every condition."""
 _ITEMS_AT_ONCE = 50
 _BYTES_AT_ONCE = 2**18
 _GAP = b"\0"
 """JSON never holds this byte."""
 
 _decoder = cache(msgspec.json.Decoder)
+
+
+class TooManyEvents(Exception):
+    """No release could have written this step."""
 
 
 def json_pieces(value: object) -> list[bytes]:
@@ -36,11 +44,13 @@ def _with_gaps(value: Any, items: list[bytes]) -> Any:
 
 
 def decode_step(body: bytes, shape: Any) -> Any:
-    """Read a struct that has `events`. A large one is read an event at a time."""
+    """Read a struct that has `events`. A large one is read an event at a time, once they have been counted."""
     if len(body) <= _BYTES_AT_ONCE:
         return _decoder(shape).decode(body)
     members = msgspec.json.decode(body, type=dict[str, Raw])
     events = msgspec.json.decode(members.get("events", b"[]"), type=list[Raw])
+    if len(events) > _MOST_EVENTS:
+        raise TooManyEvents
     step = _decoder(shape).decode(msgspec.json.encode({**members, "events": []}))
     decoder = item_decoder(shape, "events")
     return replace(step, events=tuple([decoder.decode(event) for event in events]))
