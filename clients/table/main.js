@@ -30,6 +30,7 @@ let visits = 0;
 async function visit() {
   const thisVisit = ++visits;
   page = BLANK;
+  redraw(); // or the page that was closed would take taps while this one loads
   const route = takeSecrets();
   const open = route.page ? await loadPage(route.page).catch(() => notLoadedPage) : noSuchPage;
   if (thisVisit !== visits) return;
