@@ -96,4 +96,4 @@ def _row(measure, *contenders):
 
 
 def _traffic(load):
-    return f"({load.requests:.0f} requests, {load.bytes / 1000:.0f} kB)"
+    return f"({load.requests:.0f} request{'' if load.requests == 1 else 's'}, {load.bytes / 1000:.0f} kB)"

@@ -22,14 +22,17 @@ async def commands(rig):
     scale, release = rig.scale, rig.release
     count = scale.connections * _TABLES_A_CONNECTION
     unchecked = [Table(f"table{number}", "none", rig.moves) for number in range(count)]
+    # Both kinds of reply go to the same fights. Twice as many would not fit the cache, and each turn would reload them.
+    stat_blocks, older = await rig.new_tables(count), await release.new_tables(count)
+    simple = await rig.new_tables(count, fight=WEAPONS_ONLY)
     loads = {
-        "minimal": Load(rig.upcount.port, await rig.new_tables(count), MINIMAL),
+        "minimal": Load(rig.upcount.port, stat_blocks, MINIMAL),
         "bare": Load(rig.bare_port, unchecked, MINIMAL),
-        "full": Load(rig.upcount.port, await rig.new_tables(count), b""),
-        "weapons, minimal": Load(rig.upcount.port, await rig.new_tables(count, fight=WEAPONS_ONLY), MINIMAL),
-        "release, minimal": Load(release.upcount.port, await release.new_tables(count), MINIMAL),
-        "weapons, full": Load(rig.upcount.port, await rig.new_tables(count, fight=WEAPONS_ONLY), b""),
-        "release, full": Load(release.upcount.port, await release.new_tables(count), b""),
+        "full": Load(rig.upcount.port, stat_blocks, b""),
+        "weapons, minimal": Load(rig.upcount.port, simple, MINIMAL),
+        "release, minimal": Load(release.upcount.port, older, MINIMAL),
+        "weapons, full": Load(rig.upcount.port, simple, b""),
+        "release, full": Load(release.upcount.port, older, b""),
         "library": Load(rig.library_port, await rig.new_tables(count, rig.library_port), MINIMAL),
     }
     for load in loads.values():
