@@ -30,17 +30,20 @@ local function notify(id) redis.pcall('PUBLISH', '{CHANGES_CHANNEL}', id) end
 """
 
 # Up to `count` entries after a version, and 1 if it stopped for their size. XRANGE itself can only count them.
+# The list is flat, each entry's id, hash and step in turn, since Redis is slow to send nested ones from a script.
 _RANGE = f"""
 local function range(after, last, count)
-  local found, size = {{}}, 0
-  while #found < count do
+  local found, length, size = {{}}, 0, 0
+  while count > 0 do
     if size >= {READ_BYTES} then return found, 1 end
-    local some = redis.call('XRANGE', KEYS[1], after .. '-1', last, 'COUNT', math.min(4, count - #found))
+    local some = redis.call('XRANGE', KEYS[1], after .. '-1', last, 'COUNT', count < 4 and count or '4')
     if not some[1] then break end
-    for _, entry in ipairs(some) do
-      found[#found + 1], size = entry, size + #entry[2][4]
+    for i = 1, #some do
+      local fields = some[i][2]
+      found[length + 1], found[length + 2], found[length + 3] = some[i][1], fields[2], fields[4]
+      length, size = length + 3, size + #fields[4]
     end
-    after = string.sub(some[#some][1], 1, -3)
+    after, count = string.sub(found[length - 2], 1, -3), count - #some
   end
   return found, 0
 end

@@ -151,7 +151,8 @@ class Log:
 
     async def read_back(self, id: str, *, until: int, count: int) -> list[Entry]:
         """The latest entries whose version is at most `until`, newest first."""
-        return _entries(await self.redis.call("XREVRANGE", self.key(id, "log"), until, "-", "COUNT", count))
+        found = await self.redis.call("XREVRANGE", self.key(id, "log"), until, "-", "COUNT", count)
+        return _entries([part for at, fields in found for part in (at, fields[1], fields[3])])
 
     async def meta(self, id: str, field: str) -> bytes | None:
         value: bytes | None = await self.redis.call("HGET", self.key(id, "meta"), field)
@@ -203,6 +204,7 @@ def _pairs(meta: Mapping[str, bytes]) -> list[Argument]:
     return [part for field, value in meta.items() for part in (field, value)]
 
 
-def _entries(reply: list[Any]) -> list[Entry]:
-    """An entry's id is its version and `-0`."""
-    return [Entry(int(at[:-2]), fields[1].decode(), fields[3]) for at, fields in reply]
+def _entries(flat: list[bytes]) -> list[Entry]:
+    """From each entry's id, hash and step in turn. An id is its version and `-0`."""
+    entries = zip(flat[::3], flat[1::3], flat[2::3], strict=True)
+    return [Entry(int(at[:-2]), hashed.decode(), step) for at, hashed, step in entries]
