@@ -8,26 +8,32 @@ from tests.bench.rig import Row
 
 _LIMIT = 200
 _COMMANDS = 12
+_STREAMS = {"states": "/stream?state=true", "views as the web table does": "/stream?view=true&choices=others"}
+_GZIP = b"Accept-Encoding: gzip\r\n"
 
 
 async def memory(rig):
-    """A live fight has a stream open, with state, and commands coming. Then each stored one is read, too."""
+    """A live fight has a stream open and commands coming. Then each stored one is read, too."""
     count = rig.scale.live
-    live = [await rig.table_at(100) for _ in range(count)]
     stored = [await rig.table_at(100) for _ in range(9 * count)]
-    rig.restart()
-    with ExitStack() as stack:
-        await rig.listeners(stack, rig.upcount.port, (table.get("/stream?state=true") for table in live))
-        for _ in range(_COMMANDS):
+    rows = []
+    for kind, stream in _STREAMS.items():
+        live = [await rig.table_at(100) for _ in range(count)]
+        rig.restart()
+        with ExitStack() as stack:
+            await rig.listeners(stack, rig.upcount.port, (table.get(stream, _GZIP) for table in live))
+            for _ in range(_COMMANDS):
+                await _send_all(rig, [table.next_command(b"") for table in live])
+            rows.append(_row(rig, f"{count:,} live encounters, streaming {kind}"))
+            await _send_all(rig, [table.get() for table in stored])
             await _send_all(rig, [table.next_command(b"") for table in live])
-        playing = _megabytes(rig.upcount.process)
-        await _send_all(rig, [table.get() for table in stored])
-        await _send_all(rig, [table.next_command(b"") for table in live])
-        browsed = _megabytes(rig.upcount.process)
-    return [
-        Row(f"Memory with {what}", f"{used:.0f} MB", "", "", f"≤ {_LIMIT} MB", used <= _LIMIT)
-        for what, used in {f"{count:,} live encounters": playing, f"{10 * count:,} stored, all read": browsed}.items()
-    ]
+            rows.append(_row(rig, f"those, and {len(stored):,} more all read"))
+    return rows
+
+
+def _row(rig, what):
+    used = _megabytes(rig.upcount.process)
+    return Row(f"Memory with {what}", f"{used:.0f} MB", "", "", f"≤ {_LIMIT} MB", used <= _LIMIT)
 
 
 async def _send_all(rig, requests):

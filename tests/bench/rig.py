@@ -99,8 +99,8 @@ class Table:
     def post(self, path, body, headers=b""):
         return wire.request("POST", self.path + path, self.token, body, headers)
 
-    def get(self, path=""):
-        return wire.request("GET", self.path + path, self.token)
+    def get(self, path="", headers=b""):
+        return wire.request("GET", self.path + path, self.token, b"", headers)
 
 
 class Rig(ExitStack):

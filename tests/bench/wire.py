@@ -93,7 +93,7 @@ class Listener(asyncio.Protocol):
 
     def data_received(self, data):
         chunk = self._buffer = self._buffer + data
-        if chunk.endswith((b"\n\n\r\n", b"}")):  # the end of a frame, or of a refusal
+        if chunk.endswith((b"\n\n\r\n", b"\0\0\xff\xff\r\n", b"}")):  # the end of a frame, a gzipped one or a refusal
             self._buffer = b""
             if not chunk.endswith(b": keep-alive\n\n\r\n") or len(chunk) > 20:
                 self.heard(chunk)

@@ -6,7 +6,6 @@ up to date sleeps, and its feed sends it each new step.
 
 import asyncio
 import time
-import zlib
 from collections.abc import Callable, Hashable
 from contextlib import aclosing, suppress
 from functools import partial
@@ -19,6 +18,7 @@ from msgspec.structs import replace
 
 from upcount.api.access import context_of, service_of
 from upcount.api.bodies import etag, in_slices, query_of
+from upcount.api.gzip_stream import GzipStream
 from upcount.api.routes.views import LARGE_BYTES
 from upcount.api.routing import ENCOUNTER, Media, Routes
 from upcount.encounters.feeds import Feed
@@ -44,12 +44,6 @@ _NEVER_WAITS = 60 * 1024
 
 _SHARED_FRAMES = 32
 _FEW_TOKENS = 16
-
-_GZIP_WINDOW = 16 + 14
-"""A gzip header, and a window of 2**14 bytes, which holds the last frame or two."""
-
-_GZIP_MEMORY = 5
-"""With that window, a stream's compressor takes about 90 kB. zlib's defaults take three times as much."""
 
 T = TypeVar("T")
 
@@ -252,7 +246,7 @@ class _ViewStream(_Stream):
         self._gzip = None
         if "gzip" in request.headers.get("Accept-Encoding", "").lower():
             response.headers["Content-Encoding"] = "gzip"
-            self._gzip = zlib.compressobj(wbits=_GZIP_WINDOW, memLevel=_GZIP_MEMORY)
+            self._gzip = GzipStream()
 
     async def follow(self) -> None:
         await self._response.prepare(self._request)
@@ -300,10 +294,8 @@ class _ViewStream(_Stream):
     async def _write(self, frames: bytes, *, flush: bool = False) -> None:
         """Events wait in the compressor for the view that follows them."""
         if self._gzip:
-            is_large = len(frames) > LARGE_BYTES
-            frames = await asyncio.to_thread(self._gzip.compress, frames) if is_large else self._gzip.compress(frames)
-            if flush:
-                frames += self._gzip.flush(zlib.Z_SYNC_FLUSH)
+            compress = partial(self._gzip.compress, frames, flush=flush)
+            frames = await asyncio.to_thread(compress) if len(frames) > LARGE_BYTES else compress()
         await super()._write(frames)
 
 
