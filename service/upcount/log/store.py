@@ -91,8 +91,7 @@ class Log:
         return self.kind.key(id, part)
 
     def keys(self, id: str, *parts: str) -> list[str]:
-        prefix = self.kind.key(id, "")
-        return [prefix + part for part in parts]
+        return [self.kind.key(id, part) for part in parts]
 
     async def changes_since(self, id: str, known: Known) -> CatchUp:
         return self._catch_up(
