@@ -83,6 +83,10 @@ def if_match(request: web.Request) -> list[str] | None:
     return None if header == "*" else [tag.strip().removeprefix("W/").strip('"') for tag in header.split(",")]
 
 
+def accepts_gzip(request: web.Request) -> bool:
+    return "gzip" in request.headers.get("Accept-Encoding", "").lower()
+
+
 def reply(body: object, status: int = 200, headers: Mapping[str, str] | None = None) -> web.Response:
     return web.Response(body=msgspec.json.encode(body), status=status, headers=headers, content_type="application/json")
 

@@ -1,9 +1,10 @@
 """The web table and the JavaScript client, served as files."""
 
-from aiohttp import hdrs, web
+from aiohttp import web
 
 from upcount import assets
 from upcount.api import table_files
+from upcount.api.bodies import accepts_gzip
 from upcount.encounters.rejection import Rejection
 
 _POLICY = (
@@ -42,7 +43,7 @@ class _Table:
 
 def _reply(request: web.Request, file: table_files.File, caching: str) -> web.Response:
     headers = _FILE_HEADERS | {"Cache-Control": caching, "Vary": "Accept-Encoding"}
-    if "gzip" in request.headers.get(hdrs.ACCEPT_ENCODING, "").lower():
+    if accepts_gzip(request):
         body, headers["Content-Encoding"] = file.gzipped, "gzip"
     else:
         body = file.text.encode()

@@ -17,7 +17,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import replace
 
 from upcount.api.access import context_of, service_of
-from upcount.api.bodies import etag, in_slices, query_of
+from upcount.api.bodies import accepts_gzip, etag, in_slices, query_of
 from upcount.api.gzip_stream import GzipStream
 from upcount.api.routes.views import LARGE_BYTES
 from upcount.api.routing import ENCOUNTER, Media, Routes
@@ -244,7 +244,7 @@ class _ViewStream(_Stream):
         self._known: TaggedState | None = None
         self._known_seat: OwnSeat | None = None
         self._gzip = None
-        if "gzip" in request.headers.get("Accept-Encoding", "").lower():
+        if accepts_gzip(request):
             response.headers["Content-Encoding"] = "gzip"
             self._gzip = GzipStream()
 
