@@ -18,6 +18,9 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 # Loopback counts as a secure context, and a home network doesn't.
 _PLAIN_HTTP = "delete Crypto.prototype.randomUUID; delete Navigator.prototype.clipboard;"
 _COUNT_TAPS = "window.taps = 0; addEventListener('pointerdown', () => window.taps++, true);"
+_MARK_OLD_PAGE = """url => {
+    if (new URL(url).href !== location.href) document.querySelector(".page")?.setAttribute("data-old", "");
+}"""
 # The themes differ in their colors alone, so the second needs only the rules about color.
 _BARRIERS = """async () => {
     const found = [];
@@ -88,7 +91,11 @@ class Screen:
         self.alert = page.get_by_role("alert")
 
     async def go(self, link):
-        await self.page.goto(link if link.startswith("http") else f"{self.table.url}/{link}")
+        """`goto` returns before the page has seen a new hash, so this waits until the old page has gone."""
+        url = link if link.startswith("http") else f"{self.table.url}/{link}"
+        await self.page.evaluate(_MARK_OLD_PAGE, url)
+        await self.page.goto(url)
+        await expect(self.page.locator("[data-old]")).to_have_count(0)
 
     @property
     def seat(self):

@@ -99,6 +99,22 @@ async def test_a_roster_is_dropped_as_excel_saves_it(table):
     assert [one["name"] for one in (await opened(gm))["combatants"]] == ["Zoë", "Goblin 1", "Goblin 2", "Goblin 3"]
 
 
+async def test_a_roster_that_is_slow_to_read_joins_the_fight_that_was_begun_meanwhile(table):
+    gm = await table.admin()
+    await gm.page.evaluate("""() => {
+        const { text } = Blob.prototype;
+        const held = new Promise(resolve => (window.release = resolve));
+        Blob.prototype.text = function () { return held.then(() => text.call(this)); };
+    }""")
+    await gm.upload("roster.csv", EXCEL.encode())
+    await gm.page.get_by_role("link", name="New fight").click()
+    await expect(gm.page.get_by_text("0 combatants")).to_be_visible()
+
+    await gm.page.evaluate("release()")
+
+    await expect(gm.page.get_by_text("Goblin × 3")).to_be_visible()
+
+
 async def test_a_bad_file_is_explained_and_an_encounter_file_brings_its_rules(table):
     gm = await new_fight(table)
 

@@ -21,11 +21,14 @@ import { attempt, reason, say } from "../ui/toast.js";
 
 const DRAFT = "upcount.setup";
 
-/** A file that was dropped on the first screen. @type {File | null} */
+/** A file that was dropped on the first screen, and waits for this page to open. @type {File | null} */
 let dropped = null;
+/** Set while this page is open. @type {((file: File) => Promise<unknown>) | null} */
+let addFile = null;
 
-/** @param {File} file */
-export function setUpFrom(file) {
+/** The GM may have come here by themselves while the file was being read. @param {File} file */
+export async function setUpFrom(file) {
+  if (addFile) return addFile(file);
   dropped = file;
   location.hash = "#/new";
 }
@@ -35,22 +38,27 @@ export default function setupPage() {
   /** @type {Setup | null} */
   let setup = null;
   let failure = "";
-  const file = dropped;
-  dropped = null;
   const load = async () => {
-    const { panel } = (setup = new Setup(await fetchCatalog()));
-    if (file) await attempt(() => panel.addFile(file));
+    try {
+      setup = new Setup(await fetchCatalog());
+    } catch (error) {
+      failure = reason(error);
+    }
+    redraw();
   };
-  if (isAdmin())
-    load()
-      .catch(error => (failure = reason(error)))
-      .finally(redraw);
+  const loaded = isAdmin() ? load() : null;
+  addFile = async file => {
+    await loaded;
+    await attempt(async () => setup?.panel.addFile(file));
+  };
+  if (dropped) addFile(dropped);
+  dropped = null;
   const view = () => {
     if (!isAdmin()) return troublePage("Only the GM sets up fights", "Sign in with the admin key first.");
     if (failure) return troublePage("The rulesets can't be fetched", failure);
     return plainPage(setup ? setup.view() : loading("Fetching the rulesets…"));
   };
-  return { title: () => "A new fight", view };
+  return { title: () => "A new fight", view, close: () => (addFile = null) };
 }
 
 class Setup {
