@@ -57,3 +57,13 @@ async def test_followed_fights_take_their_room_from_idle_ones_but_leave_them_som
         idle = [await cached((await api.create()).id) for _ in range(5)]
         assert await cached(idle[-2].id) is idle[-2]
         assert await cached(idle[0].id) is not idle[0]
+
+
+async def test_a_fights_tokens_count_toward_its_room_in_the_cache(api, monkeypatch):
+    monkeypatch.setattr(registry, "_CACHED_BYTES", 200_000)
+    cached = api.service.registry.cached
+    idle, crowded = await cached((await api.create()).id), await api.create()
+    assert await cached(idle.id) is idle
+    for _ in range(100):
+        await crowded.invite("spectator")
+    assert await cached(idle.id) is not idle

@@ -95,7 +95,7 @@ async def monster_index(campaign: Campaign) -> bestiary.MonsterIndex:
     revision = data.monsters_revision, len(data.sections["monsters"])
     source, index = campaign.derived.get("monsters", (None, None))
     if source != revision:
-        index = await in_worker(lambda: bestiary.MonsterIndex(dict(OwnMonsters(data))))
+        index = await in_worker(bestiary.MonsterIndex, OwnMonsters(data))
         campaign.derived["monsters"] = revision, index
     assert isinstance(index, bestiary.MonsterIndex)
     return index

@@ -55,7 +55,6 @@ class Encounter:
         self.seeds: dict[str, str] = {}
         self.lock = asyncio.Lock()
         self.take_seats(changes)
-        self._measure_at = 0
 
     @property
     def known(self) -> Known:
@@ -64,6 +63,8 @@ class Encounter:
     def take_seats(self, changes: CatchUp) -> None:
         self.seating = msgspec.json.decode(changes.seats, type=Seating)
         self.seats_tag = changes.seats_tag
+        self._seats_size = len(changes.seats)
+        self._measure_at = 0
 
     def reached(self, version: int) -> int:
         """This version, unless it is still to come."""
@@ -98,7 +99,7 @@ class Encounter:
         """Estimate the memory that this takes. It is done again once the log has grown by a quarter of that."""
         fight, log_size = self.now.fight, self.now.metadata.size
         oldest = self.recent[0].before if self.recent else None
-        encoded = log_size - oldest.metadata.size if oldest else 0
+        encoded = self._seats_size + (log_size - oldest.metadata.size if oldest else 0)
         encoded += await compute(weight_of(fight), lambda: sum(map(len, json_lines(fight))))
         size = _BYTES_PER_JSON_BYTE * encoded + _BYTES_PER_COMBATANT * len(fight.combatants) + _BYTES_PER_ENCOUNTER
         self._measure_at = log_size + size // (4 * _BYTES_PER_JSON_BYTE)
@@ -142,9 +143,13 @@ class Registry:
         """Take in what Redis has beyond `known`."""
         if changes.seats:
             encounter.take_seats(changes)
+        if changes.head != known.head:
+            await self._take_steps(encounter, known, changes)
+        if encounter.has_grown:
+            await self.measure(encounter)
+
+    async def _take_steps(self, encounter: Encounter, known: Snapshot, changes: CatchUp) -> None:
         missed = changes.missed
-        if changes.head == known.head:
-            return
         if missed and missed[-1].version == changes.version and chain(known.head, missed[0].step) == missed[0].hash:
             for entry in missed:
                 transition = await self.archive.transition(encounter.id, known, entry)
@@ -155,8 +160,6 @@ class Registry:
             latest = await self.archive.at(encounter.id, changes.version, latest=True)
             if encounter.now is known or latest.version > encounter.now.version:
                 encounter.jump_to(latest)
-        if encounter.has_grown:
-            await self.measure(encounter)
 
     async def measure(self, encounter: Encounter) -> None:
         self._cache.resize(encounter.id, await encounter.measure())

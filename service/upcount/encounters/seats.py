@@ -29,7 +29,7 @@ class Caller(Struct, frozen=True):
         return hmac.new(_bytes(self.token), _bytes("\n".join(parts)), "sha256").hexdigest()
 
 
-class Grant(Struct, frozen=True, omit_defaults=True):
+class Grant(Struct, frozen=True, gc=False, omit_defaults=True):
     """A storage format: whom a token has its rights from.
 
     `makers` has the id of the token that made it, and of every token that this maker had its own rights from. Where

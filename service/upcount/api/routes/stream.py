@@ -43,6 +43,7 @@ _NEVER_WAITS = 60 * 1024
 """Bytes. A write to an empty buffer can't be held up unless it passes asyncio's high-water mark of 64 KB."""
 
 _SHARED_FRAMES = 32
+_SHARED_VIEW_SECONDS = 0.1
 _FEW_TOKENS = 16
 
 T = TypeVar("T")
@@ -285,7 +286,11 @@ class _ViewStream(_Stream):
             last_sender = encounter.recent[-1].step.by.id if encounter.recent else None
             is_own_step = last_sender == seat.id and known_seat == self._known_seat
             key = (known and known.tag, encounter.now.head, seat.role, seat.combatants)
-            made = self._feed.shared.get(key) or self._share(key, await view_of(self._registry, encounter, seat, known))
+            made = self._feed.shared.get(key)
+            if made is None:
+                made = self._share(key, await view_of(self._registry, encounter, seat, known))
+                # The feed has already emptied its cache for this change, and would keep the view until the next.
+                asyncio.get_running_loop().call_later(_SHARED_VIEW_SECONDS, self._feed.shared.pop, key, None)
         view, self._known = made
         choices = view.choices if self._wants_all_choices or not is_own_step else None
         own = replace(view, seat=self._known_seat, choices=choices)
