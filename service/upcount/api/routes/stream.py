@@ -43,7 +43,7 @@ _NEVER_WAITS = 60 * 1024
 """Bytes. A write to an empty buffer can't be held up unless it passes asyncio's high-water mark of 64 KB."""
 
 _SHARED_FRAMES = 32
-_SHARED_VIEW_SECONDS = 0.1
+_SHARED_VIEW_SECONDS = 0.02
 _FEW_TOKENS = 16
 
 T = TypeVar("T")
