@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from upcount.rules.names import spoken
 from upcount_schemas.events import Declared
+from upcount_schemas.values import OwedSave
 
 Term = tuple[str, int]
 """What something is for, and what it adds."""
@@ -35,6 +36,13 @@ def titled(name: str) -> str:
 def stat_name(stat: str) -> str:
     """`DEX`, or `Breath`."""
     return stat.upper() if len(stat) == 3 else titled(stat)
+
+
+def save_name(save: OwedSave) -> str:
+    """`death save`, or `save against being held`."""
+    if save.kind == "repeat":
+        return f"save against being {save.cause}" if save.cause else "save"
+    return "morale check" if save.kind == "morale" else f"{save.kind} save"
 
 
 def called(action: Declared) -> str:

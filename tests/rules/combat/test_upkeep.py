@@ -160,9 +160,17 @@ def test_a_repeated_save_is_owed_once_and_its_success_ends_the_spell(preset):
     a_round_passes(table)
     a_round_passes(table)
     assert owed(table, "orc") == ["repeat"]
-    assert prompt(table).label == "Orc rolls. End paralyzed: DC 13 WIS"
+    assert prompt(table).label == "Roll Orc's save against being paralyzed (DC 13 WIS)"
     table.do("save", actor="orc", dice={"save": [13]})
     assert (conditions(table, "orc"), table["ann"].concentrating) == ([], None)
+
+
+@every_system
+def test_next_names_a_death_save_in_one_phrase(preset):
+    table = fight(preset, "5e", hero(), hero("bo"), foe())
+    table.do("damage", target="bo", amount=40)
+    a_round_passes(table)
+    assert prompt(table).label == "Roll Bo's death save"
 
 
 @every_system

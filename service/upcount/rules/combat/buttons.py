@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from upcount.rules.combat.abilities import ability_of, declaration, kind_of, lacking
 from upcount.rules.combat.descriptions import action_detail, uses_left
 from upcount.rules.combat.landing import BonusesOf, landing_of
-from upcount.rules.combat.owed import owed_label, plan_owed
+from upcount.rules.combat.owed import plan_owed
 from upcount.rules.combat.resolving import needs_a_result, pending_rolls
 from upcount.rules.combat.rolls import pending
 from upcount.rules.combat.saves import save_label
 from upcount.rules.fight import AnyFight, Combatant, is_attack
 from upcount.rules.names import fold, some, spoken
 from upcount.rules.refusal import Refused
-from upcount.rules.wording import titled
+from upcount.rules.wording import save_name, titled
 from upcount_schemas.abilities import Ability
 from upcount_schemas.choices import Choice, Draft, Prompt
 from upcount_schemas.commands import Declare, React
@@ -165,7 +165,9 @@ def save_prompt(fight: AnyFight, guard: Draft) -> Prompt | None:
     if actor is None:
         return None
     command = command_of("save", actor=actor.id) | guard
-    label = f"{actor.name} rolls. {owed_label(actor.owed[0])}"
+    save = actor.owed[0]
+    detail = save_label(save.stat, save.dc) if save.stat else save.cause
+    label = f"Roll {actor.name}'s {save_name(save)}" + (f" ({detail})" if detail else "")
     return Prompt("save", label, (command,), (actor.id,), pending(plan_owed(fight, actor)))
 
 

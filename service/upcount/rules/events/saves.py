@@ -7,19 +7,11 @@ from upcount.rules.events.wording import Narrator, save_figures, unspoken
 from upcount.rules.fight import AnyFight
 from upcount.rules.names import fold
 from upcount.rules.public_view import PublicView, only
-from upcount.rules.wording import stat_name
+from upcount.rules.wording import save_name, stat_name
 from upcount_schemas import events as e
 from upcount_schemas.events import Event
-from upcount_schemas.values import OwedSave
 
 EVENTS = EventTypes()
-
-
-def _save_name(save: OwedSave) -> str:
-    """`a save against being held`."""
-    if save.kind == "repeat":
-        return f"a save against being {save.cause}" if save.cause else "a save"
-    return "a morale check" if save.kind == "morale" else f"a {save.kind} save"
 
 
 def save_owed(fight: AnyFight, event: e.SaveOwed) -> None:
@@ -40,7 +32,7 @@ EVENTS.add(
     e.SaveOwed,
     evolve=save_owed,
     public=_show_owed,
-    words=lambda event, narrator: f"{narrator.name(event.actor)} owes {_save_name(event.save)}",
+    words=lambda event, narrator: f"{narrator.name(event.actor)} owes a {save_name(event.save)}",
 )
 
 
@@ -74,7 +66,7 @@ def _show_settled(view: PublicView, event: e.SaveSettled) -> Event | None:
 def _tell_settled(event: e.SaveSettled, narrator: Narrator) -> str:
     verb = "makes" if event.result.success else "fails"
     how = " by legendary resistance" if event.result.resisted else save_figures(event.result)
-    return f"{narrator.name(event.actor)} {verb} {_save_name(event.save)}{how}"
+    return f"{narrator.name(event.actor)} {verb} a {save_name(event.save)}{how}"
 
 
 EVENTS.add(e.SaveSettled, evolve=save_settled, public=_show_settled, words=_tell_settled)
