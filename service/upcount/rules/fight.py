@@ -138,9 +138,8 @@ class Fight(Struct, Generic[C, R], kw_only=True, tag_field="system"):
         """The count or the round. In setup it is 1."""
         raise NotImplementedError
 
-    @property
-    def moment(self) -> str:
-        """Where the fight stands, in words: `Count 13`."""
+    def moment_at(self, time: int) -> str:
+        """A count or a round, in words: `Count 13`."""
         raise NotImplementedError
 
     @property
@@ -167,6 +166,11 @@ class Fight(Struct, Generic[C, R], kw_only=True, tag_field="system"):
     def complete(self, sheet: Sheet) -> Sheet:
         """A sheet that is joining, with anything filled in that this system can't do without."""
         return sheet
+
+    @property
+    def moment(self) -> str:
+        """Where the fight stands, in words."""
+        return "Setup" if self.status == "setup" else self.moment_at(self.now)
 
     @property
     def reads_bare_damage(self) -> bool:

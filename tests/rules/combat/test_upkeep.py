@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.combat import a_round_passes, advance, conditions, every_system, fight, owed, press_next, prompt, use
 from tests.support.count import foe, hero, types
+from upcount.rules.events.wording import Narrator
 
 TROLL = {"hp": 20, "max_hp": 84, "regeneration": {"amount": 10, "unless": ["fire"], "revives": True}}
 HOLD = {
@@ -23,6 +24,14 @@ def test_a_burning_lasts_and_hurts_for_as_many_rounds_as_it_says(preset):
         a_round_passes(table)
         seen.append((table["orc"].hp, conditions(table, "orc")))
     assert seen == [(34, ["Burning"]), (28, []), (28, [])]
+
+
+@every_system
+def test_a_condition_is_told_with_the_count_or_round_of_its_end(preset):
+    table = fight(preset, "5e", hero(), foe())
+    [added] = table.do("add_condition", target="orc", name="cursed", rounds=100)
+    told = table.system.events[type(added)].words(added, Narrator(table.fight, table.steps[-1].by))
+    assert told == f"Orc is cursed until {'count 601' if preset == 'incrementing' else 'round 101'}"
 
 
 @every_system

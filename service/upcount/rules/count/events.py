@@ -48,7 +48,8 @@ def waited(fight: CountFight, event: e.Waited) -> None:
 
 def _tell_waited(event: e.Waited, narrator: Narrator) -> str:
     waits = "waits for an enemy" if event.until_enemy else "waits"
-    return f"{narrator.name(event.actor)} {waits}" + ("" if event.until is None else f" until {event.until}")
+    until = "" if event.until is None else f" until {narrator.moment(event.until)}"
+    return f"{narrator.name(event.actor)} {waits}{until}"
 
 
 EVENTS.add(e.Waited, evolve=waited, public=about("actor", "until", "until_enemy"), words=_tell_waited)

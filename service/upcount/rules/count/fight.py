@@ -61,9 +61,8 @@ class CountFight(Fight[CountCombatant, CountRuleset], tag="count"):
     def now(self) -> int:
         return self.count
 
-    @property
-    def moment(self) -> str:
-        return "Setup" if self.status == "setup" else f"Count {self.count}"
+    def moment_at(self, time: int) -> str:
+        return f"Count {time}"
 
     @property
     def had_two_sides(self) -> bool:

@@ -31,7 +31,8 @@ def _show_condition(view: PublicView, event: e.ConditionAdded) -> Event | None:
 
 
 def _tell_condition(event: e.ConditionAdded, narrator: Narrator) -> str:
-    return f"{narrator.name(event.target)} is {event.name}" + ("" if event.until is None else f" until {event.until}")
+    until = "" if event.until is None else f" until {narrator.moment(event.until)}"
+    return f"{narrator.name(event.target)} is {event.name}{until}"
 
 
 EVENTS.add(e.ConditionAdded, evolve=condition_added, public=_show_condition, words=_tell_condition)

@@ -25,6 +25,10 @@ class Narrator:
     def names(self, ids: Iterable[str]) -> str:
         return listing(map(self.name, ids))
 
+    def moment(self, time: int) -> str:
+        """`count 13`, or `round 3`."""
+        return self._fight.moment_at(time).lower()
+
     def blow(self, actor: str | None, what: str) -> str:
         return "Something unseen" if actor is None else f"{self.name(actor)}'s {what}"
 

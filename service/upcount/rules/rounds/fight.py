@@ -34,9 +34,8 @@ class RoundsFight(Fight[C, R], Generic[C, R], kw_only=True):
     def now(self) -> int:
         return self.round
 
-    @property
-    def moment(self) -> str:
-        return "Setup" if self.status == "setup" else f"Round {self.round}"
+    def moment_at(self, time: int) -> str:
+        return f"Round {time}"
 
     @property
     def had_two_sides(self) -> bool:
