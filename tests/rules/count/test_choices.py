@@ -145,3 +145,11 @@ def test_an_attack_at_a_fallen_target_can_only_be_given_up_or_refocused():
     table.do("advance", force=True)
     table.do("defeat", target="orc")
     assert list(buttons(table))[:2] == ["Give up the attack", "Refocus: adjacent"]
+
+
+def test_next_passes_over_an_ability_that_has_an_attacks_name_but_takes_no_enemy():
+    table = started(hero(abilities=[{"name": "Swift", "targets": "self", "temp_hp": 3}]), foe())
+    declare(table, "ann", "attack", target="orc")
+    land(table, "ann")
+    assert prompt(table).label == "Ann: attack on Orc"
+    assert [label for label, choice in buttons(table).items() if choice.usual] == ["Attack"]

@@ -28,13 +28,15 @@ def usual_action(
     if (usual := usual_attack(fight, actor)) is None:
         return None
     how = {name: getattr(usual.action, name) for name in ("weapon", "mode", "label", "secret")}
-    command = Declare(usual.action.action or "", actor.id, target=enemies[0].id, **how)
+    command = Declare(usual.action.routine or usual.action.action or "", actor.id, target=enemies[0].id, **how)
     return command, plan(fight, actor, command)
 
 
 def usual_attack(fight: CountFight, actor: CountCombatant) -> PlannedAction | None:
     """With no target yet: a swift strike in an opening, else its last attack again, else its plainest."""
-    return next(filter(None, (allowed(fight, actor, command) for command in _attacks(fight, actor))), None)
+    planned = (allowed(fight, actor, command) for command in _attacks(fight, actor))
+    # An ability takes the place of the action that has its name, and may be no attack.
+    return next((each for each in planned if each and is_attack(each.action)), None)
 
 
 def usual_repeat(fight: CountFight, action: Declared) -> PlannedAction | None:
