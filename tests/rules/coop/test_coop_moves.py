@@ -100,3 +100,11 @@ def test_a_bad_effect_face_is_refused_before_the_attack_is_rolled(table):
     table.do("declare", actor="ann", action="attack", target="ogre")
     table.source = lambda *die: pytest.fail("rolled")
     assert table.refusal("spend", actor="ann", coefficient="ac", dice={"effect": [5]}).code == "bad_dice"
+
+
+def test_no_move_is_spent_on_a_target_that_is_down():
+    troll = monster("troll", 6, ac=5, hp=9, regeneration={"amount": 3, "revives": True})
+    table = started(player("ann", dice=[5] * 8), troll, monster("rat"))
+    table.do("damage", target="troll", amount=9)
+    table.do("declare", actor="ann", action="attack", target="troll")
+    assert table.refusal("spend", actor="ann", coefficient="ac").code == "no_action"

@@ -10,9 +10,9 @@ from upcount.rules.coop.attacks import bonuses
 from upcount.rules.coop.fight import CoopCombatant, CoopFight
 from upcount.rules.coop.pools import Pool, pool_of
 from upcount.rules.dice import Dice, parse
+from upcount.rules.fight import is_attack
 from upcount.rules.names import fold, spelling
 from upcount.rules.refusal import Refused
-from upcount.rules.rounds.turns import standing_target
 from upcount.rules.system import Events
 from upcount_schemas.commands import Outcome, Spend
 from upcount_schemas.events import Result, Spent
@@ -68,7 +68,7 @@ def ready_to_spend(fight: CoopFight, id: str) -> tuple[CoopCombatant, CoopCombat
     """The actor, its target and its pool, where it may spend a move now."""
     fight.standing(id)
     actor = fight.on_turn(id)
-    target = standing_target(fight, actor.action)
+    target = standing_target(fight, actor)
     if target is None:
         detail = f"To spend a move, {actor.name} must first declare an attack on a standing target."
         raise Refused("no_action", detail, about=[id])
@@ -77,7 +77,14 @@ def ready_to_spend(fight: CoopFight, id: str) -> tuple[CoopCombatant, CoopCombat
     pool = pool_of(fight, actor)
     if not pool.moves_left:
         raise Refused("not_enough", f"{actor.name} has no Combat Moves left.", about=pool.members)
-    return actor, fight.combatants[target.id], pool
+    return actor, target, pool
+
+
+def standing_target(fight: CoopFight, actor: CoopCombatant) -> CoopCombatant | None:
+    """Whom it has declared an attack on, unless they are down or gone."""
+    action = actor.action
+    target = fight.combatants.get(action.target or "") if action and is_attack(action) else None
+    return None if target is None or target.defeated else target
 
 
 def roll_to_fix(actor: CoopCombatant, coefficient: str, subject: str) -> int | None:

@@ -7,11 +7,11 @@ from msgspec import structs
 from upcount.rules.combat.abilities import ability_of
 from upcount.rules.coop.attacks import sneak_attacks_left
 from upcount.rules.coop.fight import CoopCombatant, CoopFight
+from upcount.rules.coop.moves import standing_target
 from upcount.rules.coop.order import ROUNDS
 from upcount.rules.coop.pools import pool_of
 from upcount.rules.coop.stats import armor_class
 from upcount.rules.rounds.tactics import Turns, tactics
-from upcount.rules.rounds.turns import standing_target
 from upcount.rules.tactics import Tactics
 from upcount_schemas.commands import Command, Declare, Resolve, Spend
 
@@ -29,8 +29,8 @@ class _CoopTurns(Turns):
 
 
 def _may_spend(fight: CoopFight, actor: CoopCombatant) -> bool:
-    target = standing_target(fight, actor.action)
-    if actor.has_spent or target is None or target.defeated or armor_class(fight, fight.combatants[target.id]) is None:
+    target = standing_target(fight, actor)
+    if actor.has_spent or target is None or armor_class(fight, target) is None:
         return False
     return pool_of(fight, actor).moves_left > 0
 

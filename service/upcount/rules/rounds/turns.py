@@ -119,11 +119,3 @@ def react(rules: Rounds, fight: AnyRoundsFight, command: React, dice: Dice) -> E
 def can_react(fight: AnyRoundsFight, actor: RoundsCombatant, ability: Ability) -> bool:
     """There is one reaction a round, and any number of those that use something up."""
     return bool(ability.uses) or actor.reacted_in != fight.round
-
-
-def standing_target(fight: AnyRoundsFight, action: Declared | None) -> Combatant | None:
-    """Whom an attack would strike."""
-    if action is None or not is_attack(action) or action.target is None or fight.target_lost(action):
-        return None
-    target: Combatant = fight.combatants[action.target]
-    return target
