@@ -108,3 +108,33 @@ def test_no_move_is_spent_on_a_target_that_is_down():
     table.do("damage", target="troll", amount=9)
     table.do("declare", actor="ann", action="attack", target="troll")
     assert table.refusal("spend", actor="ann", coefficient="ac").code == "no_action"
+
+
+def attacking_with(condition, bearer):
+    table = started(player("ann", dice=[5] * 8), monster("ogre", 4, ac=5), ruleset={"extends": "coop", "game": "5e"})
+    table.do("add_condition", target=bearer, name=condition)
+    table.do("declare", actor="ann", action="attack", target="ogre")
+    return table
+
+
+@pytest.mark.parametrize(
+    ("condition", "bearer", "faces", "total"),
+    [
+        ("blinded", "ann", {"attack": [18, 3]}, 3),
+        ("paralyzed", "ogre", {"attack": [3, 18]}, 18),
+        ("blessed", "ann", {"attack": [11], "attack_bonus": [3]}, 14),
+    ],
+)
+def test_conditions_bear_on_the_extra_roll_as_on_any_attack(condition, bearer, faces, total):
+    table = attacking_with(condition, bearer)
+    offer = next(one for one in table.system.choices(table.fight, "ann") if one.label == "Spend a move on AC")
+    assert [roll.purpose for roll in offer.rolls] == [*faces, "effect"]
+    (spent,) = table.do("spend", actor="ann", coefficient="ac", dice=faces)
+    assert [(one.total, one.hit, one.critical) for one in spent.results] == [(total, total >= 14, False)]
+
+
+@pytest.mark.parametrize("faces", [{"attack_bonus": [5]}, {"attack": [11], "effect": [5]}])
+def test_bad_faces_are_refused_before_any_part_of_a_blessed_roll(faces):
+    table = attacking_with("blessed", "ann")
+    table.source = lambda *die: pytest.fail("rolled")
+    assert table.refusal("spend", actor="ann", coefficient="ac", dice=faces).code == "bad_dice"

@@ -11,7 +11,7 @@ from upcount.rules.combat.blows import Blow, GivenCondition, blow_to
 from upcount.rules.combat.damage import DamagePart, Harm, RolledPart, damage_part, harm_to
 from upcount.rules.combat.rolls import PlannedRoll, RollPlan
 from upcount.rules.combat.saves import SavingThrow, legendary_resistance, plan_save, roll_save
-from upcount.rules.dice import Dice, Formula, parse
+from upcount.rules.dice import Dice, parse
 from upcount.rules.fight import AnyFight, Combatant
 from upcount.rules.names import has, listing
 from upcount.rules.refusal import Refused
@@ -119,14 +119,14 @@ def landing_of(
 
 
 def plan_rolls(fight: AnyFight, landing: Landing) -> RollPlan:
-    plan = _plan_attack(fight, landing) if landing.ability.attack else RollPlan()
+    plan = plan_attack(fight, landing) if landing.ability.attack else RollPlan()
     _plan_effects(fight, landing, plan, may_be_critical=True)
     return plan
 
 
-def _plan_attack(fight: AnyFight, landing: Landing) -> RollPlan:
+def plan_attack(fight: AnyFight, landing: Landing, label: str = "To hit") -> RollPlan:
     plan = RollPlan()
-    plan["attack"] = _attack_roll(fight.ruleset.attack_roll, _edge(landing))
+    plan["attack"] = _attack_roll(fight.ruleset.attack_roll, _edge(landing), label)
     if landing.actor and landing.actor.conditions:
         bonuses = [each.attack_bonus for each in landing.actor.effects_of_conditions if each.attack_bonus]
         plan.add("attack_bonus", "Bonus to hit", bonuses)
@@ -134,9 +134,9 @@ def _plan_attack(fight: AnyFight, landing: Landing) -> RollPlan:
 
 
 @lru_cache(maxsize=64)
-def _attack_roll(written: int | str, edge: Edge | None) -> PlannedRoll:
+def _attack_roll(written: int | str, edge: Edge | None, label: str) -> PlannedRoll:
     die = parse(written)
-    return PlannedRoll(f"To hit, with {edge}", (die, die)) if edge else PlannedRoll("To hit", (die,))
+    return PlannedRoll(f"{label}, with {edge}", (die, die)) if edge else PlannedRoll(label, (die,))
 
 
 def _plan_effects(fight: AnyFight, landing: Landing, plan: RollPlan, *, may_be_critical: bool) -> None:
@@ -165,12 +165,12 @@ def _plan_effects(fight: AnyFight, landing: Landing, plan: RollPlan, *, may_be_c
 def land(fight: AnyFight, landing: Landing, dice: Dice) -> list[Blow]:
     """Roll it all, and work out what it does to each target. Nothing is applied yet."""
     ability, aimed = landing.ability, None
-    plan = _plan_attack(fight, landing) if ability.attack else RollPlan()
+    plan = plan_attack(fight, landing) if ability.attack else RollPlan()
     # Faces are checked before the service rolls, so that a refusal tells nothing of a roll and wastes none.
     if dice.any_given and not (ability.attack and all(dice.given(each) for each in _TO_HIT if each in plan)):
         _with_critical(plan_rolls(fight, landing), landing, dice, critical=_always_critical(landing)).check(dice)
     if ability.attack:
-        aimed = _attack(fight, landing, plan, dice)
+        aimed = roll_attack(fight, landing, plan, dice)
         if not aimed.hit:
             return [Blow(aimed)]
     # The table's faces for a critical hit are checked even where it wasn't one.
@@ -194,21 +194,18 @@ def land(fight: AnyFight, landing: Landing, dice: Dice) -> list[Blow]:
     return blows
 
 
-def roll_to_hit(die: Formula, target: Combatant, rolled: int, bonus: int, needed: int | None) -> Result:
+def roll_attack(fight: AnyFight, landing: Landing, plan: RollPlan, dice: Dice) -> Result:
     """The highest roll always hits, and the lowest always misses."""
-    hit = rolled == die.most or (rolled != die.least and rolled + bonus >= (needed or 0))
-    return Result(target.id, hit, rolled + bonus, needed)
-
-
-def _attack(fight: AnyFight, landing: Landing, plan: RollPlan, dice: Dice) -> Result:
     die = plan["attack"].parts
     if len(die) == 1:
         rolled = dice.roll("attack", die[0]).total
     else:
         rolled = (min if _edge(landing) == "disadvantage" else max)(plan.roll(dice, "attack"))
     bonus = landing.bonuses.to_hit + (sum(plan.roll(dice, "attack_bonus")) if "attack_bonus" in plan else 0)
-    result = roll_to_hit(die[0], landing.targets[0], rolled, bonus, landing.bonuses.needed)
-    if not result.hit:
+    total, needed = rolled + bonus, landing.bonuses.needed
+    hit = rolled == die[0].most or (rolled != die[0].least and total >= (needed or 0))
+    result = Result(landing.targets[0].id, hit, total, needed)
+    if not hit:
         return result
     game = fight.ruleset.game
     natural = game is not None and game.critical_hits and rolled == die[0].most

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from upcount.rules.combat.buttons import button, command_of, tried
-from upcount.rules.combat.rolls import pending_roll
+from upcount.rules.combat.landing import Landing, plan_attack
+from upcount.rules.combat.rolls import pending, pending_roll
 from upcount.rules.coop.fight import CoopCombatant, CoopFight
-from upcount.rules.coop.moves import COEFFICIENTS, ready_to_spend, roll_to_fix
+from upcount.rules.coop.moves import COEFFICIENTS, extra_attack, ready_to_spend, roll_to_fix
 from upcount.rules.coop.opponents import can_face, opponents, standing_monsters
-from upcount.rules.coop.stats import armor_class
-from upcount.rules.refusal import Refused
 from upcount.rules.rounds.choices import guard
 from upcount.rules.wording import titled
 from upcount_schemas.choices import Ask, Choice
@@ -35,10 +34,10 @@ def likely_targets(fight: CoopFight, actor: CoopCombatant) -> list[CoopCombatant
 
 
 def spends(fight: CoopFight, id: str) -> Iterator[Choice]:
-    try:
-        actor, target, _ = ready_to_spend(fight, id)
-    except Refused:
+    if (ready := tried(ready_to_spend, fight, id)) is None:
         return
+    actor, target, _ = ready
+    attack = extra_attack(fight, actor, target)
     standing = [other.id for other in fight.combatants.values() if not other.defeated]
     for coefficient, rule in COEFFICIENTS.items():
         usual = target.id if rule.of_target else id
@@ -49,20 +48,20 @@ def spends(fight: CoopFight, id: str) -> Iterator[Choice]:
         subjects = tuple(dict.fromkeys((usual, target.id, id, *standing)))
         fixing = roll_to_fix(actor, coefficient, usual) is not None
         command = command_of("spend", actor=id, coefficient=coefficient)
-        yield from _spending(fight, target, command, rule.spoken, fixing=fixing, candidates=subjects)
+        yield from _spending(fight, attack, command, rule.spoken, fixing=fixing, candidates=subjects)
 
 
 def _spending(
-    fight: CoopFight, target: CoopCombatant, command: dict[str, Any], what: str, *, fixing: bool = False, **more: Any
+    fight: CoopFight, attack: Landing | None, command: dict[str, Any], what: str, *, fixing: bool = False, **more: Any
 ) -> Iterator[Choice]:
-    """Where the target has no AC, the table says whether the move hit."""
+    """With no `attack` to roll, the table says whether the move hit."""
     label, short, command = f"Spend a move on {what}", titled(what), command | guard(fight)
     effect = pending_roll(
         "effect", fight.ruleset.effect_roll, "Effect, unless it fixes the last" if fixing else "Effect"
     )
     more["aim"] = "subject"
-    if armor_class(fight, target) is not None:
-        rolls = pending_roll("attack", fight.ruleset.attack_roll, "Extra attack roll") + effect
+    if attack is not None:
+        rolls = pending(plan_attack(fight, attack, "Extra attack roll")) + effect
         yield button(label, command, _GROUP, short=short, rolls=rolls, **more)
         return
     for word, hit in (("hit", True), ("miss", False)):
@@ -73,11 +72,11 @@ def _spending(
 def controls(fight: CoopFight, id: str) -> Iterator[Choice]:
     actor = fight.combatants[id]
     if fight.status == "running" and (ready := tried(ready_to_spend, fight, id)):
-        subjects = tuple(dict.fromkeys((id, ready[1].id, *fight.order)))
+        _, target, _ = ready
+        attack, command = extra_attack(fight, actor, target), command_of("spend", actor=id)
+        subjects = tuple(dict.fromkeys((id, target.id, *fight.order)))
         asking = (Ask("coefficient", "What it shifts", "text"),)
-        yield from _spending(
-            fight, ready[1], command_of("spend", actor=id), "something else", candidates=subjects, asks=asking
-        )
+        yield from _spending(fight, attack, command, "something else", candidates=subjects, asks=asking)
     if actor.monster:
         return
     if monsters := tuple(monster.id for monster in standing_monsters(fight) if can_face(actor, monster)):

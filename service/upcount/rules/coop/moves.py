@@ -5,15 +5,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from upcount.rules.combat.actions import reject_fields
-from upcount.rules.combat.landing import roll_to_hit
+from upcount.rules.combat.landing import Landing, plan_attack, roll_attack
 from upcount.rules.coop.attacks import bonuses
 from upcount.rules.coop.fight import CoopCombatant, CoopFight
 from upcount.rules.coop.pools import Pool, pool_of
-from upcount.rules.dice import Dice, parse
+from upcount.rules.dice import Dice
 from upcount.rules.fight import is_attack
 from upcount.rules.names import fold, spelling
 from upcount.rules.refusal import Refused
 from upcount.rules.system import Events
+from upcount_schemas.abilities import Ability, Attack
 from upcount_schemas.commands import Outcome, Spend
 from upcount_schemas.events import Result, Spent
 from upcount_schemas.values import MAX_ITEMS
@@ -33,6 +34,7 @@ COEFFICIENTS = {
     "to_hit": Coefficient("to-hit", of_target=False, better=1),
     "damage": Coefficient("damage", of_target=False, better=1),
 }
+_EXTRA_ATTACK = Ability("Combat Move", attack=Attack())
 
 
 def spend(fight: CoopFight, command: Spend, dice: Dice) -> Events:
@@ -43,10 +45,10 @@ def spend(fight: CoopFight, command: Spend, dice: Dice) -> Events:
     subject = fight.find(command.subject or (target.id if rule and rule.of_target else actor.id))
     coefficient = fold(written) if rule else _own_word(subject, written.strip())
     first_roll = roll_to_fix(actor, coefficient, subject.id)
-    if first_roll is None and command.outcome is None and not dice.given("attack"):
-        dice.check("effect", fight.ruleset.effect_roll)
-
-    result = _extra_attack(fight, actor, target, command.outcome, dice)
+    if command.outcome is None:
+        result = _roll_to_hit(fight, actor, target, dice, fixing=first_roll is not None)
+    else:
+        result = _as_the_table_says(target, command.outcome)
     effect = None
     if result.hit:
         effect = dice.roll("effect", fight.ruleset.effect_roll).total if first_roll is None else first_roll
@@ -87,6 +89,15 @@ def standing_target(fight: CoopFight, actor: CoopCombatant) -> CoopCombatant | N
     return None if target is None or target.defeated else target
 
 
+def extra_attack(fight: CoopFight, actor: CoopCombatant, target: CoopCombatant) -> Landing | None:
+    """The declared attack, with no sneak bonus and no damage. None where the target has no AC."""
+    action = replace(fight.action_of(actor.id), sneak=False)
+    added = bonuses(fight, action, target)
+    if added.needed is None:
+        return None
+    return Landing(_EXTRA_ATTACK, (target,), actor=actor, melee=action.melee, bonuses=added)
+
+
 def roll_to_fix(actor: CoopCombatant, coefficient: str, subject: str) -> int | None:
     """The earlier roll that a hit on this coefficient would fix."""
     run = actor.run
@@ -103,19 +114,23 @@ def _own_word(subject: CoopCombatant, written: str) -> str:
     return word or written
 
 
-def _extra_attack(
-    fight: CoopFight, actor: CoopCombatant, target: CoopCombatant, outcome: Outcome | None, dice: Dice
-) -> Result:
-    if outcome is not None:
-        if outcome.hit is None:
-            raise Refused("needs_outcome", "Say whether the move's attack roll hit: `outcome: {hit}`.", about=())
-        if outcome.damage or outcome.heal or outcome.defeats or outcome.target not in (None, target.id):
-            detail = "A move only hits or misses the declared target. Give any other outcome with `resolve`."
-            raise Refused("bad_outcome", detail, about=())
-        return Result(target.id, outcome.hit)
-    extra = bonuses(fight, replace(fight.action_of(actor.id), sneak=False), target)
-    if extra.needed is None:
+def _as_the_table_says(target: CoopCombatant, outcome: Outcome) -> Result:
+    if outcome.hit is None:
+        raise Refused("needs_outcome", "Say whether the move's attack roll hit: `outcome: {hit}`.", about=())
+    if outcome.damage or outcome.heal or outcome.defeats or outcome.target not in (None, target.id):
+        detail = "A move only hits or misses the declared target. Give any other outcome with `resolve`."
+        raise Refused("bad_outcome", detail, about=())
+    return Result(target.id, outcome.hit)
+
+
+def _roll_to_hit(fight: CoopFight, actor: CoopCombatant, target: CoopCombatant, dice: Dice, *, fixing: bool) -> Result:
+    attack = extra_attack(fight, actor, target)
+    if attack is None:
         detail = f"{target.name} has no `ac` to roll against. Say whether the move hit: `outcome: {{hit}}`."
         raise Refused("needs_outcome", detail, about=[target.id])
-    die = parse(fight.ruleset.attack_roll)
-    return roll_to_hit(die, target, dice.roll("attack", die).total, extra.to_hit, extra.needed)
+    plan = plan_attack(fight, attack)
+    # Faces are checked before the service rolls, so that a refusal wastes no roll.
+    plan.check(dice)
+    if not fixing and not all(map(dice.given, plan)):
+        dice.check("effect", fight.ruleset.effect_roll)
+    return replace(roll_attack(fight, attack, plan, dice), critical=False)
