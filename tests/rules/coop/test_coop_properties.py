@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.table import Table
 from upcount.rules import history
-from upcount.rules.coop import CoopFight
+from upcount.rules.coop.fight import CoopFight
 from upcount.rules.coop.pools import pool_of
 from upcount.rules.play import StepRefused, play
 from upcount.shapes import convert

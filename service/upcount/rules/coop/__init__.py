@@ -45,4 +45,4 @@ COOP = rounds.system(
     advise=adviser.advise,
 )
 
-__all__ = ["COOP", "CoopFight"]
+__all__ = ["COOP"]

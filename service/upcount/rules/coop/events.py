@@ -1,7 +1,6 @@
 """The coop system's own events, and what more the shared ones do in it."""
 
 from collections.abc import Collection
-from typing import cast
 
 from msgspec.structs import replace
 
@@ -39,17 +38,13 @@ def coop_formed(fight: CoopFight, event: e.CoopFormed) -> None:
 
 
 def _show_coop_formed(view: PublicView, event: e.CoopFormed) -> Event | None:
-    """One that is disbanded is shown to whoever knew of it."""
-    was = cast(CoopFight, view.fight).coops.get(event.coop)
-    if not view.visible_ids(event.members or (was.members if was else ())):
+    if not view.visible_ids(event.members):
         return None
     lists = {name: view.visible_ids(getattr(event, name)) for name in ("members", "favor", "regrouped")}
     return only(event, "coop", "penalty", **lists)
 
 
 def _tell_coop_formed(event: e.CoopFormed, narrator: Narrator) -> str:
-    if not event.members:
-        return f"{_coop_name(event.coop)} is disbanded"
     paying = narrator.names(event.regrouped) if event.penalty else ""
     cost = f" ({paying}: −{event.penalty} initiative)" if paying else ""
     return f"{_coop_name(event.coop)} is {narrator.names(event.members)}{cost}"

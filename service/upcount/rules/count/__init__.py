@@ -53,4 +53,4 @@ COUNT: System[CountFight] = System(
     tactics=TACTICS,
 )
 
-__all__ = ["COUNT", "CountFight"]
+__all__ = ["COUNT"]

@@ -36,8 +36,7 @@ def move_on(fight: CountFight, command: Advance, dice: Dice) -> Events:
     if undeclared and not command.force:
         detail = f"{some(each.name for each in undeclared)} must declare or wait first; `force` makes them wait."
         raise Refused("awaiting_declarations", detail, about=[each.id for each in undeclared])
-    if command.to is not None:
-        _check_ahead(fight, "to", command.to)
+    _check_ahead(fight, "to", command.to)
     for combatant in undeclared:
         yield Waited(combatant.id)
     first_upkeep = _next_upkeep(fight)
