@@ -181,6 +181,11 @@ class Fight(Struct, Generic[C, R], kw_only=True, tag_field="system"):
         return self.ruleset.game
 
     @property
+    def sides(self) -> list[str]:
+        """In joining order."""
+        return list(dict.fromkeys(combatant.side for combatant in self.combatants.values()))
+
+    @property
     def sides_left(self) -> list[str]:
         """The sides that still have someone in the fight, or the first two of them."""
         sides: list[str] = []

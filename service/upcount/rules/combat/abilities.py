@@ -1,13 +1,13 @@
 """Declaring an ability: its targets, what it uses up, and the strikes of a routine. Its timing is the system's."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
 from upcount.rules.combat.actions import aim, is_finishing
 from upcount.rules.fight import AnyFight, Combatant
-from upcount.rules.names import fold, spelling
+from upcount.rules.names import fold, hint, spelling
 from upcount.rules.refusal import Refused
 from upcount.rules.system import Events
 from upcount_schemas.abilities import Ability
@@ -22,6 +22,13 @@ def ability_of(actor: Combatant, name: str | None) -> Ability | None:
         if fold(ability.name) == wanted:
             return ability
     return None
+
+
+def unknown_action(actor: Combatant, written: str, actions: Iterable[str], advice: str = "") -> Refused:
+    """The refusal of a name that is neither one of its abilities nor one of the system's `actions`."""
+    own = [ability.name for ability in actor.sheet.abilities]
+    detail = f'There is no action "{written}".{hint(written, [*own, *actions])}{advice}'
+    return Refused("unknown_action", detail, about=[actor.id] if own else ())
 
 
 def kind_of(ability: Ability) -> Kind:

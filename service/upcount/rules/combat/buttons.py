@@ -51,6 +51,11 @@ def _flat(value: Any) -> str:
     return ",".join(value) if isinstance(value, list) else str(value)
 
 
+def way_of(action: Declared) -> tuple[object, ...]:
+    """What tells one way to act from a combatant's others, whoever the target is."""
+    return action.routine or action.action, action.weapon, action.mode, action.with_
+
+
 def aim_of(action: Declared) -> Aim:
     if is_attack(action):
         return "target"
@@ -169,6 +174,10 @@ def save_prompt(fight: AnyFight, guard: Draft) -> Prompt | None:
     detail = save_label(save.stat, save.dc) if save.stat else save.cause
     label = f"Roll {actor.name}'s {save_name(save)}" + (f" ({detail})" if detail else "")
     return Prompt("save", label, (command,), (actor.id,), pending(plan_owed(fight, actor)))
+
+
+def end_prompt(guard: Draft) -> Prompt:
+    return Prompt("end", "End the fight", (command_of("end") | guard,))
 
 
 def refocus_prompt(actor: Combatant, enemies: Sequence[Combatant], guard: Draft) -> Prompt | None:

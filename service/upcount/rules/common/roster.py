@@ -96,8 +96,7 @@ def edit(fight: AnyFight, command: Edit, dice: Dice) -> Events:
 
 def configure(fight: AnyFight, command: Configure, dice: Dice) -> Events:
     """Whoever has its side's default for `open_stats` follows a change of party."""
-    sides = dict.fromkeys(combatant.side for combatant in fight.combatants.values())
-    party = command.party and (spelling(command.party, sides) or command.party)
+    party = command.party and (spelling(command.party, fight.sides) or command.party)
     changed = Configured(
         party if party and not fight.is_party(party) else None,
         command.table_dice if command.table_dice != fight.table_dice else None,

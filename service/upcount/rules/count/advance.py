@@ -10,7 +10,6 @@ from upcount.rules.dice import Dice
 from upcount.rules.names import some
 from upcount.rules.refusal import Refused
 from upcount.rules.system import Events
-from upcount.rules.wording import called
 from upcount_schemas.commands import Advance, Disrupt, Retime, Wait
 from upcount_schemas.events import Advanced, Disrupted, Event, Retimed, Waited, WaitEnded
 
@@ -24,7 +23,7 @@ def wait(fight: CountFight, command: Wait, dice: Dice) -> Events:
 
 def advance(fight: CountFight, command: Advance, dice: Dice) -> Events:
     if due := fight.due_now():
-        actions = some(f"{fight.combatants[action.actor].name}'s {called(action)}" for action in due)
+        actions = some(map(fight.whose_action, due))
         detail = f"Resolve or cancel what is due on {fight.count} first: {actions}."
         raise Refused("actions_due", detail, about=[action.actor for action in due])
     return move_on(fight, command, dice)
@@ -123,7 +122,7 @@ def disrupt(fight: CountFight, command: Disrupt, dice: Dice) -> Events:
     action = fight.action_of(command.target)
     if not fight.can_break(action):
         why = "is already landing" if action.interruptible else "isn't interruptible"
-        detail = f"{fight.combatants[action.actor].name}'s {called(action)} {why}. It can still be cancelled."
+        detail = f"{fight.whose_action(action)} {why}. It can still be cancelled."
         raise Refused("not_interruptible", detail)
     yield Disrupted(action.actor, action.action, action.label)
 

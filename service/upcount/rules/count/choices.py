@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from upcount.rules.combat import buttons, weapons
-from upcount.rules.combat.buttons import button, command_of, tried
+from upcount.rules.combat.abilities import left_of
+from upcount.rules.combat.buttons import button, command_of, tried, way_of
 from upcount.rules.combat.habits import enemies_in_sight, likely_targets, usable_abilities
 from upcount.rules.combat.resolving import pending_rolls
 from upcount.rules.combat.rolls import pending_roll
@@ -16,7 +17,7 @@ from upcount.rules.count.fight import ATTACK, CountCombatant, CountFight, due_of
 from upcount.rules.count.habits import allowed, usual_action, usual_attack, usual_repeat
 from upcount.rules.count.reactions import can_turn_on, delay_of, provokes, refocused_due, strike
 from upcount.rules.count.resolve import outreached_by, repeat_of
-from upcount.rules.count.willpower import WILLPOWER, most_useful, willpower_of
+from upcount.rules.count.willpower import WILLPOWER, most_useful
 from upcount.rules.names import spoken
 from upcount.rules.wording import titled
 from upcount_schemas.choices import Ask, Choice, Draft, PendingRoll
@@ -87,14 +88,10 @@ def controls(fight: CountFight, id: str) -> Iterator[Choice]:
 def _declaring(fight: CountFight, actor: CountCombatant, targets: Targets) -> Iterator[Choice]:
     likeliest = usual_action(fight, actor, enemies_in_sight(actor, targets))
     usual = likeliest[1] if likeliest else usual_attack(fight, actor)
-    usual_way = _way(usual.action) if usual else None
+    usual_way = way_of(usual.action) if usual else None
     planned = filter(None, (allowed(fight, actor, command) for command in _declarations(fight, actor, usual)))
-    for way, plan in {_way(plan.action): plan for plan in planned}.items():
+    for way, plan in {way_of(plan.action): plan for plan in planned}.items():
         yield _declared(fight, plan, targets, usual=way == usual_way)
-
-
-def _way(action: Declared) -> tuple[object, ...]:
-    return action.routine or action.action, action.weapon, action.mode, action.with_
 
 
 def _declarations(fight: CountFight, actor: CountCombatant, usual: PlannedAction | None) -> Iterator[Declare]:
@@ -189,7 +186,7 @@ def _refocusing(fight: CountFight, action: Declared, targets: Targets) -> Iterat
 def _willpower(fight: CountFight, actor: CountCombatant, action: Declared) -> Iterator[Choice]:
     if action.kind != "spell":
         return
-    for amount in range(1, min(willpower_of(actor)[1], most_useful(fight, action), _WILLPOWER_BUTTONS) + 1):
+    for amount in range(1, min(left_of(actor, WILLPOWER), most_useful(fight, action), _WILLPOWER_BUTTONS) + 1):
         command = command_of("spend", actor=actor.id, resource=WILLPOWER, amount=amount) | guard(fight)
         due = due_of(action) - amount * fight.ruleset.ticks_per_willpower
         yield button(f"Spend {amount} Willpower", command, "Hurry the spell", short=f"{amount} Willpower", due=due)

@@ -112,9 +112,8 @@ def carry_out(fight: CountFight, plans: Sequence[PlannedAction], dice: Dice) -> 
             base, rolls = cost.base.bonus, ()
         total = cost.total(base)
         due = fight.starts_on(each.actor) + total
-        yield replace(each.action, due=due, cost=total, breakdown=cost.breakdown(base), rolls=rolls)
-        if each.action.ability and each.action.ability.uses:
-            yield from abilities.pay(fight, each.action)
+        action = replace(each.action, due=due, cost=total, breakdown=cost.breakdown(base), rolls=rolls)
+        yield from abilities.declare_and_pay(fight, action)
 
 
 def _cost_roll(
@@ -131,9 +130,7 @@ def _action(fight: CountFight, actor: CountCombatant, command: Declare) -> tuple
     if name := command.action if command.action in rules else spelling(command.action, rules):
         return name, rules[name]
     if command.cost is None:
-        offer = hint(command.action, [*(ability.name for ability in actor.sheet.abilities), *rules])
-        detail = f'There is no action "{command.action}".{offer} The GM can give a new one a `cost`.'
-        raise Refused("unknown_action", detail, about=[actor.id] if actor.sheet.abilities else ())
+        raise abilities.unknown_action(actor, command.action, rules, " The GM can give a new one a `cost`.")
     return command.action, UNLISTED
 
 

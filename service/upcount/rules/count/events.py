@@ -23,7 +23,7 @@ _NOT_WAITING: dict[str, Any] = {"waiting": False, "until": None, "until_enemy": 
 
 
 def side_rolled(fight: CountFight, event: e.SideRolled) -> None:
-    fight.sides += ((fold(event.side), event.ready_at),)
+    fight.side_values += ((fold(event.side), event.ready_at),)
     for member in list(fight.combatants.values()):
         if member.side == event.side and member.ready_at is None:
             fight.update(member.id, ready_at=event.ready_at)

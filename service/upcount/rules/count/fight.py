@@ -6,6 +6,7 @@ can always resolve, since only a greater reach holds an attack back. So a runnin
 
 from upcount.rules.fight import Combatant, Fight, reach_of
 from upcount.rules.names import fold
+from upcount.rules.wording import called
 from upcount_schemas.events import Declared
 from upcount_schemas.rulesets import ActionRule, CountRuleset
 from upcount_schemas.state import Stance
@@ -47,13 +48,13 @@ class CountCombatant(Combatant, frozen=True, kw_only=True):
 
 
 class CountFight(Fight[CountCombatant, CountRuleset], tag="count"):
-    """`sides` has each side that has rolled, by its folded name, with its value.
+    """`side_values` has each side that has rolled, by its folded name, with its value.
 
     `any_until_enemy` says that someone has waited for an enemy, which spares other fights a search at each command.
     """
 
     count: int = 1
-    sides: tuple[tuple[str, int], ...] = ()
+    side_values: tuple[tuple[str, int], ...] = ()
     declarations: int = 0
     any_until_enemy: bool = False
 
@@ -66,7 +67,7 @@ class CountFight(Fight[CountCombatant, CountRuleset], tag="count"):
 
     @property
     def had_two_sides(self) -> bool:
-        return len({side for side, _ in self.sides} | {fold(each.side) for each in self.combatants.values()}) > 1
+        return len({side for side, _ in self.side_values}.union(map(fold, self.sides))) > 1
 
     @property
     def position(self) -> dict[str, int | str | None]:
@@ -86,10 +87,14 @@ class CountFight(Fight[CountCombatant, CountRuleset], tag="count"):
         return self.ruleset.disruption == "damage" and self.can_break(action)
 
     def side_value(self, side: str) -> int | None:
-        return dict(self.sides).get(fold(side))
+        return dict(self.side_values).get(fold(side))
 
     def rule_of(self, action: Declared) -> ActionRule:
         return UNLISTED if action.ability else self.ruleset.actions.get(action.action or "", UNLISTED)
+
+    def whose_action(self, action: Declared) -> str:
+        """`Ann's charge`, for a refusal."""
+        return f"{self.combatants[action.actor].name}'s {called(action)}"
 
     def starts_on(self, actor: CountCombatant) -> int:
         """The count from which a new action of theirs would run."""

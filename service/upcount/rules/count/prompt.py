@@ -22,7 +22,7 @@ def prompt(fight: CountFight) -> Prompt:
     if due := fight.due_now():
         return _resolve(fight, due)
     if fight.decided:
-        return Prompt("end", "End the fight", (command_of("end") | now,))
+        return buttons.end_prompt(now)
     if awaiting := fight.awaiting():
         return _declare(fight, awaiting[0])
     undecided = any(one.waiting or (one.action and fight.target_lost(one.action)) for one in fight.combatants.values())

@@ -10,7 +10,6 @@ from upcount.rules.dice import Dice
 from upcount.rules.fight import reach_of
 from upcount.rules.refusal import Refused
 from upcount.rules.system import Events
-from upcount.rules.wording import called
 from upcount_schemas.commands import Declare, Resolve
 from upcount_schemas.events import Declared
 
@@ -75,13 +74,9 @@ def outreached_by(fight: CountFight, action: Declared) -> Declared | None:
 
 def _check_due(fight: CountFight, action: Declared) -> None:
     if action.due != fight.count:
-        detail = f"{_whose(fight, action)} is due on {action.due}; the count is {fight.count}."
+        detail = f"{fight.whose_action(action)} is due on {action.due}; the count is {fight.count}."
         raise Refused("not_due", detail, about=[action.actor])
     if first := outreached_by(fight, action):
         rival = fight.combatants[first.actor].name
-        detail = f"{rival} has the greater reach, and resolves before {_whose(fight, action)}."
+        detail = f"{rival} has the greater reach, and resolves before {fight.whose_action(action)}."
         raise Refused("outreached", detail, about=None if first.secret else [action.actor, first.actor])
-
-
-def _whose(fight: CountFight, action: Declared) -> str:
-    return f"{fight.combatants[action.actor].name}'s {called(action)}"

@@ -11,7 +11,7 @@ from upcount_schemas.events import SideRolled, Started
 
 
 def start(fight: CountFight, command: Start, dice: Dice) -> Events:
-    sides = _sides(fight)
+    sides = fight.sides
     dice.allow(sides)
     for side in sides:
         dice.check(side, fight.ruleset.side_roll)
@@ -21,7 +21,7 @@ def start(fight: CountFight, command: Start, dice: Dice) -> Events:
 
 
 def starting_rolls(fight: CountFight) -> list[PendingRoll]:
-    return [roll for side in _sides(fight) for roll in pending_roll(side, fight.ruleset.side_roll, side)]
+    return [roll for side in fight.sides for roll in pending_roll(side, fight.ruleset.side_roll, side)]
 
 
 def join(fight: CountFight, command: Join, dice: Dice) -> Events:
@@ -30,10 +30,6 @@ def join(fight: CountFight, command: Join, dice: Dice) -> Events:
     dice.allow([side, *roster.hp_purposes(members)])
     if fight.status == "running" and fight.side_value(side) is None:
         yield _roll(fight, side, dice, after=fight.count)
-
-
-def _sides(fight: CountFight) -> list[str]:
-    return list(dict.fromkeys(combatant.side for combatant in fight.combatants.values()))
 
 
 def _roll(fight: CountFight, side: str, dice: Dice, *, after: int) -> SideRolled:

@@ -1,7 +1,8 @@
 """Spending Willpower to land a spell sooner."""
 
+from upcount.rules.combat.abilities import left_of
 from upcount.rules.combat.actions import reject_fields
-from upcount.rules.count.fight import CountCombatant, CountFight, due_of
+from upcount.rules.count.fight import CountFight, due_of
 from upcount.rules.dice import Dice
 from upcount.rules.names import fold, spelling
 from upcount.rules.refusal import Refused
@@ -20,20 +21,15 @@ def spend(fight: CountFight, command: Spend, dice: Dice) -> Events:
         raise Refused("no_action", f"{actor.name} has declared no spell to spend Willpower on.", about=[actor.id])
     if fold(command.resource or "") != WILLPOWER:
         raise Refused("not_enough", f'Only `{WILLPOWER}` speeds a spell, not "{command.resource}".', about=())
-    resource, points = willpower_of(actor)
+    points = left_of(actor, WILLPOWER)
     if amount > points:
         raise Refused("not_enough", f"{actor.name} has {points} Willpower, not {amount}.", about=[actor.id])
     if amount > (most := most_useful(fight, spell)):
         detail = f"{actor.name}'s spell is due on {spell.due}, and can take {most or 'no'} more Willpower."
         raise Refused("too_much", detail, about=[actor.id])
+    resource = spelling(WILLPOWER, actor.sheet.resources) or WILLPOWER
     ticks = amount * fight.ruleset.ticks_per_willpower
     yield Spent(actor.id, resource, amount, points - amount, cost=(spell.cost or 0) - ticks, due=due_of(spell) - ticks)
-
-
-def willpower_of(actor: CountCombatant) -> tuple[str, int]:
-    """The resource as its sheet spells it, and the points that it has."""
-    resource = spelling(WILLPOWER, actor.sheet.resources) or WILLPOWER
-    return resource, actor.sheet.resources.get(resource, 0)
 
 
 def most_useful(fight: CountFight, spell: Declared) -> int:

@@ -18,10 +18,6 @@ class PlainFight(RoundsFight[PlainCombatant, PlainRuleset], tag="plain"):
     def by_side(self) -> bool:
         return self.ruleset.by == "side"
 
-    @property
-    def sides(self) -> list[str]:
-        return list(dict.fromkeys(combatant.side for combatant in self.combatants.values()))
-
     def armor_class(self, combatant: PlainCombatant) -> int | None:
         written = stats.armor_class(self, combatant.sheet)
         return None if written is None else written + combatant.modifier("ac")

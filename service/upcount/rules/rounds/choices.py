@@ -6,7 +6,7 @@ from typing import Any
 
 from upcount.rules.combat import buttons, weapons
 from upcount.rules.combat.abilities import ability_of
-from upcount.rules.combat.buttons import button, command_of, tried
+from upcount.rules.combat.buttons import button, command_of, tried, way_of
 from upcount.rules.combat.habits import enemies_in_sight, usable_abilities, usual_ability
 from upcount.rules.combat.resolving import pending_rolls
 from upcount.rules.fight import Combatant, is_attack
@@ -25,7 +25,7 @@ def prompt(rules: Rounds, fight: AnyRoundsFight) -> Prompt:
     if owed := buttons.save_prompt(fight, now):
         return owed
     if fight.decided:
-        return Prompt("end", "End the fight", ({"type": "end", **now},))
+        return buttons.end_prompt(now)
     advance = ({"type": "advance", **now},)
     if fight.turn is None:
         return Prompt("advance", f"Begin round {fight.round + 1}", advance, rolls=_round_rolls(rules, fight))
@@ -141,7 +141,7 @@ def _declaring(
     likely = tried(declaration, fight, actor, usual(fight, actor, enemies) if enemies else Declare("attack", actor.id))
     for action in filter(None, (tried(declaration, fight, actor, command) for command in _commands(fight, actor))):
         for variant in (action, *rules.variants(fight, action)):
-            is_usual = variant is action and likely is not None and _way(action) == _way(likely)
+            is_usual = variant is action and likely is not None and way_of(action) == way_of(likely)
             choice = buttons.declaring(fight, variant, _label(fight, actor, variant), likeliest, usual=is_usual)
             yield buttons.described(fight, choice, variant, rules.bonuses)
 
@@ -154,10 +154,6 @@ def _commands(fight: AnyRoundsFight, actor: Combatant) -> Iterator[Declare]:
     has_own_attack = carried or any(ability.attack for ability in actor.sheet.abilities)
     plain = ("attack",) if actor.sheet.damage is not None or not has_own_attack else ()
     yield from (Declare(name, actor.id) for name in (*plain, "cast", "move") if not ability_of(actor, name))
-
-
-def _way(action: Declared) -> tuple[object, ...]:
-    return action.routine or action.action, action.weapon, action.mode
 
 
 def _label(fight: AnyRoundsFight, actor: Combatant, action: Declared) -> str:

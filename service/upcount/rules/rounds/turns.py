@@ -40,9 +40,7 @@ def declaration(fight: AnyRoundsFight, actor: Combatant, command: Declare) -> De
         return abilities.declaration(fight, actor, ability, command)
     name = fold(command.action)
     if name not in ACTIONS:
-        offer = hint(command.action, [*(ability.name for ability in actor.sheet.abilities), *ACTIONS])
-        about = [actor.id] if actor.sheet.abilities else []
-        raise Refused("unknown_action", f'There is no action "{command.action}".{offer}', about=about)
+        raise abilities.unknown_action(actor, command.action, ACTIONS)
     target, targets = aim(fight, command, attack=name == "attack")
     action = Declared(actor.id, name, target, targets, command.label, command.secret, ACTIONS[name])
     if name != "attack":
