@@ -4,6 +4,7 @@ from upcount.rules import rounds
 from upcount.rules.coop import (
     adviser,
     attacks,
+    checks,
     choices,
     coops,
     events,
@@ -12,7 +13,6 @@ from upcount.rules.coop import (
     opponents,
     order,
     roster,
-    sheets,
     view,
 )
 from upcount.rules.coop.fight import CoopFight
@@ -39,8 +39,8 @@ COOP = rounds.system(
     starting_rolls=initiative.starting_rolls,
     controls=choices.controls,
     tactics=TACTICS,
-    check_ruleset=sheets.check_ruleset,
-    check_sheet=sheets.check_sheet,
+    check_ruleset=checks.check_ruleset,
+    check_sheet=checks.check_sheet,
     check_opponent=opponents.check_opponent,
     advise=adviser.advise,
 )

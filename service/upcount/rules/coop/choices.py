@@ -6,31 +6,14 @@ from typing import Any
 from upcount.rules.combat.buttons import button, command_of, tried
 from upcount.rules.combat.landing import Landing, plan_attack
 from upcount.rules.combat.rolls import pending, pending_roll
-from upcount.rules.coop.fight import CoopCombatant, CoopFight
+from upcount.rules.coop.fight import CoopFight
 from upcount.rules.coop.moves import COEFFICIENTS, extra_attack, ready_to_spend, roll_to_fix
-from upcount.rules.coop.opponents import can_face, opponents, standing_monsters
+from upcount.rules.coop.opponents import can_face, standing_monsters
 from upcount.rules.rounds.choices import guard
 from upcount.rules.wording import titled
 from upcount_schemas.choices import Ask, Choice
 
 _GROUP = "Spend a Combat Move"
-
-
-def likely_targets(fight: CoopFight, actor: CoopCombatant) -> list[CoopCombatant]:
-    """Everyone, likeliest first: standing enemies, friends, and then the rest.
-
-    Among enemies, the one that it is already fighting leads, then those in plain sight, and of these, who faces whom.
-    """
-    facing = opponents(fight)
-
-    def rank(other: CoopCombatant) -> tuple[bool, ...]:
-        standing = not other.defeated and not other.fled
-        if other.side == actor.side or not standing:
-            return False, standing and other is not actor
-        faces = facing.get(actor.id) is other or facing.get(other.id) is actor
-        return True, other.id == actor.sheet.opponent, other.id == actor.last_target, not other.sheet.hidden, faces
-
-    return sorted(fight.combatants.values(), key=rank, reverse=True)
 
 
 def spends(fight: CoopFight, id: str) -> Iterator[Choice]:

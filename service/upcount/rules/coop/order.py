@@ -1,7 +1,7 @@
 """The three bands of a round's order."""
 
 from upcount.rules.combat.actions import reject_fields
-from upcount.rules.coop import attacks, choices, initiative
+from upcount.rules.coop import attacks, choices, habits, initiative
 from upcount.rules.coop.fight import CoopFight
 from upcount.rules.coop.opponents import enemy_initiative, opponents, standing_monsters
 from upcount.rules.dice import Dice
@@ -42,7 +42,7 @@ def _order(fight: CoopFight) -> OrderSet:
 ROUNDS = Rounds(
     order=_order,
     bonuses=attacks.bonuses,
-    likely_targets=choices.likely_targets,
+    likely_targets=habits.likely_targets,
     after_attack=attacks.face_target,
     variants=attacks.sneak_variant,
     before_resolving=choices.spends,

@@ -1,17 +1,17 @@
-"""The count, which only rises: waiting, advancing, upkeep, and the GM's overrides."""
+"""The count, which only rises: waiting, advancing, and the upkeep on the way."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from upcount.rules.combat import conditions, morale, upkeep
-from upcount.rules.combat.actions import for_actors, reject_fields
+from upcount.rules.combat.actions import for_actors
 from upcount.rules.count.fight import CountCombatant, CountFight
 from upcount.rules.dice import Dice
 from upcount.rules.names import some
 from upcount.rules.refusal import Refused
 from upcount.rules.system import Events
-from upcount_schemas.commands import Advance, Disrupt, Retime, Wait
-from upcount_schemas.events import Advanced, Disrupted, Event, Retimed, Waited, WaitEnded
+from upcount_schemas.commands import Advance, Wait
+from upcount_schemas.events import Advanced, Event, Waited, WaitEnded
 
 
 def wait(fight: CountFight, command: Wait, dice: Dice) -> Events:
@@ -103,28 +103,6 @@ def _sightings(fight: CountFight) -> Events:
         everyone = fight.combatants.values()
         seen = {each.side for each in everyone if not (each.defeated or each.sheet.hidden or each.fled)}
         yield from (WaitEnded(each.id) for each in watching if seen - {each.side})
-
-
-def retime(fight: CountFight, command: Retime, dice: Dice) -> Events:
-    reject_fields(fight, command, "initiative")
-    actor = fight.find(command.actor)
-    if command.due is not None:
-        fight.action_of(actor.id)
-        if command.due < fight.count:
-            detail = f"The count is {fight.count} and only rises, so nothing can be due on {command.due}."
-            raise Refused("count_only_rises", detail, about=())
-        if command.due > fight.count:
-            fight.able(actor.id)  # a last blow lands on the count of its actor's fall, or never
-    yield Retimed(actor.id, command.ready_at, command.due)
-
-
-def disrupt(fight: CountFight, command: Disrupt, dice: Dice) -> Events:
-    action = fight.action_of(command.target)
-    if not fight.can_break(action):
-        why = "is already landing" if action.interruptible else "isn't interruptible"
-        detail = f"{fight.whose_action(action)} {why}. It can still be cancelled."
-        raise Refused("not_interruptible", detail)
-    yield Disrupted(action.actor, action.action, action.label)
 
 
 def _check_ahead(fight: CountFight, field: str, count: int | None) -> None:
