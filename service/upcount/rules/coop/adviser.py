@@ -22,8 +22,11 @@ Parts = tuple[Members, ...]
 EVERY_SPLIT_UP_TO = 8
 BEST_SHOWN = 5
 _NAMINGS = 48
+"""How many ways are tried, for one split, to match its coops with those that there are."""
 _EFFORT = 12_000
 """For a larger side: how many splits are looked at, times its players."""
+_IMPROVEMENTS = 3
+"""For a larger side: how many times the best split so far is varied, after the current one has been."""
 
 
 class _Candidate(NamedTuple):
@@ -31,19 +34,19 @@ class _Candidate(NamedTuple):
     plan: Regrouping
 
 
-def advise(fight: CoopFight, side: str, among: Collection[str]) -> Advice:
+def advise(fight: CoopFight, side_name: str, among: Collection[str]) -> Advice:
     """The best few splits, each cheaper one that no other beats at its price, and the current one."""
     if fight.status != "running":
         detail = "There is no advice until the dice are rolled." if fight.status == "setup" else "The fight has ended."
         raise Refused("wrong_status", detail, about=())
-    party = _Party(fight, side, set(among))
-    exhaustive = len(party.players) <= EVERY_SPLIT_UP_TO
-    splits = _every_split(party.players) if exhaustive else _likely_splits(party)
-    picks = _picks(party, splits, tries=_NAMINGS if exhaustive else 1)
-    return Advice(side, tuple(party.show(option) for option in picks), exhaustive)
+    side = _Side(fight, side_name, set(among))
+    exhaustive = len(side.players) <= EVERY_SPLIT_UP_TO
+    splits = _every_split(side.players) if exhaustive else _likely_splits(side)
+    listed = _shortlist(side, splits, tries=_NAMINGS if exhaustive else 1)
+    return Advice(side_name, tuple(side.show(candidate) for candidate in listed), exhaustive)
 
 
-class _Party:
+class _Side:
     """The players that the advice is about, as if there were no others."""
 
     def __init__(self, fight: CoopFight, side: str, among: Collection[str]) -> None:
@@ -83,8 +86,8 @@ class _Party:
     def bonuses(self, parts: Parts) -> int:
         return sum(map(self._bonuses, parts))
 
-    def show(self, option: _Candidate) -> Split:
-        pools = [self.pool(members) for members in option.parts]
+    def show(self, candidate: _Candidate) -> Split:
+        pools = [self.pool(members) for members in candidate.parts]
         return Split(
             pools=tuple(
                 AdvisedPool(
@@ -94,10 +97,10 @@ class _Party:
             ),
             moves=sum(pool.moves for pool in pools),
             moves_left=sum(pool.moves_left for pool in pools),
-            regrouped=tuple(sorted(set(option.plan.paying), key=self._place.__getitem__)),
-            initiative_cost=len(option.plan.paying) * self.fight.ruleset.regroup_penalty,
-            current=option.parts == self.current,
-            commands=tuple(self._command(name, members) for name, members in option.plan.steps),
+            regrouped=tuple(sorted(set(candidate.plan.paying), key=self._place.__getitem__)),
+            initiative_cost=len(candidate.plan.paying) * self.fight.ruleset.regroup_penalty,
+            current=candidate.parts == self.current,
+            commands=tuple(self._command(name, members) for name, members in candidate.plan.steps),
         )
 
     def _command(self, name: str, members: Members) -> Draft:
@@ -122,32 +125,32 @@ class _Party:
         return len(members) - max((len(inside.intersection(coop)) for coop in self.coops.values()), default=0)
 
 
-def _picks(party: _Party, splits: Iterable[Parts], tries: int) -> list[_Candidate]:
-    picks: list[_Candidate] = []
-    for _, equals in groupby(sorted(splits, key=party.worth, reverse=True), key=party.worth):
-        room = BEST_SHOWN - len(picks)
+def _shortlist(side: _Side, splits: Iterable[Parts], tries: int) -> list[_Candidate]:
+    listed: list[_Candidate] = []
+    for _, equals in groupby(sorted(splits, key=side.worth, reverse=True), key=side.worth):
+        room = BEST_SHOWN - len(listed)
         # Past the best few, a split earns its place only by costing less than every better one.
-        under = min(len(pick.plan.paying) for pick in picks) if room <= 0 else None
+        under = min(len(each.plan.paying) for each in listed) if room <= 0 else None
         if under == 0:
             break
-        picks += _cheapest(party, equals, max(room, 1), under, tries)
-    if all(pick.parts != party.current for pick in picks):
-        picks.append(_Candidate(party.current, Regrouping(party.coops)))
-    return picks
+        listed += _cheapest(side, equals, max(room, 1), under, tries)
+    if all(each.parts != side.current for each in listed):
+        listed.append(_Candidate(side.current, Regrouping(side.coops)))
+    return listed
 
 
-def _cheapest(party: _Party, equals: Iterable[Parts], room: int, under: int | None, tries: int) -> list[_Candidate]:
-    """Of splits with equal moves: the `room` best that cost `under` that many penalties."""
+def _cheapest(side: _Side, equals: Iterable[Parts], room: int, under: int | None, tries: int) -> list[_Candidate]:
+    """Of splits with equal moves: the `room` best, among those with fewer penalties than `under` if that is given."""
     kept: list[tuple[tuple[int, int], _Candidate]] = []
-    cheap = (parts for parts in equals if under is None or party.fewest_paying(parts) < under)
-    for at_best, parts in sorted(((party.fewest_paying(parts), -party.bonuses(parts)), parts) for parts in cheap):
+    cheap = (parts for parts in equals if under is None or side.fewest_paying(parts) < under)
+    for at_best, parts in sorted(((side.fewest_paying(parts), -side.bonuses(parts)), parts) for parts in cheap):
         if len(kept) == room and at_best >= kept[-1][0]:
             break
-        plan = party.plan(parts, tries)
+        plan = side.plan(parts, tries)
         if plan is not None and (under is None or len(plan.paying) < under):
             kept.append(((len(plan.paying), at_best[1]), _Candidate(parts, plan)))
             kept = sorted(kept, key=itemgetter(0))[:room]
-    return [option for _, option in kept]
+    return [candidate for _, candidate in kept]
 
 
 def _every_split(players: Sequence[str]) -> list[Parts]:
@@ -164,32 +167,32 @@ def _placings(parts: Parts, id: str) -> Iterator[Parts]:
     yield (*parts, (id,))
 
 
-def _likely_splits(party: _Party) -> list[Parts]:
+def _likely_splits(side: _Side) -> list[Parts]:
     """Bigger pools match more dice, and only fighters gain by keeping apart. Start there, and try single changes."""
-    classes = {id: party.fight.class_of(party.fight.combatants[id]) for id in party.players}
-    fighters = [id for id in party.players if classes[id] == "fighter"]
-    dull = {id for id in party.players if classes[id] == "wizard" and (party.fight.find(id).sheet.int_bonus or 0) < 0}
-    sharp = [id for id in party.players if id not in dull]
-    lone = [members[0] for members in party.current if len(members) == 1]
+    classes = {id: side.fight.class_of(side.fight.combatants[id]) for id in side.players}
+    fighters = [id for id in side.players if classes[id] == "fighter"]
+    # A wizard with a negative `int_bonus` takes moves from its coop.
+    helpful = [id for id in side.players if classes[id] != "wizard" or (side.fight.find(id).sheet.int_bonus or 0) >= 0]
+    lone = [members[0] for members in side.current if len(members) == 1]
     starts: tuple[list[Sequence[str]], ...] = (
-        [party.players],
-        [party.players, fighters],
-        [sharp],
-        [sharp, fighters],
-        [*party.current, fighters],
-        [*party.current, lone],
+        [side.players],
+        [side.players, fighters],
+        [helpful],
+        [helpful, fighters],
+        [*side.current, fighters],
+        [*side.current, lone],
     )
-    seen = dict.fromkeys([party.current, *map(party.split, starts)])
-    allowance = _EFFORT // len(party.players) // 4
-    seen |= dict.fromkeys(islice(_one_change_from(party, party.current), allowance))
-    for _ in range(3):
-        seen |= dict.fromkeys(islice(_one_change_from(party, max(seen, key=party.worth)), allowance))
+    seen = dict.fromkeys([side.current, *map(side.split, starts)])
+    allowance = _EFFORT // len(side.players) // (1 + _IMPROVEMENTS)
+    seen |= dict.fromkeys(islice(_one_change_from(side, side.current), allowance))
+    for _ in range(_IMPROVEMENTS):
+        seen |= dict.fromkeys(islice(_one_change_from(side, max(seen, key=side.worth)), allowance))
     return list(seen)
 
 
-def _one_change_from(party: _Party, parts: Parts) -> Iterator[Parts]:
-    for id in party.players:
-        yield party.split([*parts, [id]])
+def _one_change_from(side: _Side, parts: Parts) -> Iterator[Parts]:
+    for id in side.players:
+        yield side.split([*parts, [id]])
         for members in parts:
             if id not in members:
-                yield party.split([*parts, [*members, id]])
+                yield side.split([*parts, [*members, id]])

@@ -47,19 +47,19 @@ def cheapest_plan(coops: Coops, wanted: Sequence[Members], taken: Sequence[str],
     if not wanted:
         return None if coops else Regrouping(coops)
     home = Regrouping(coops).home
-    kin = [[name for name, _ in Counter(home[id] for id in coop if id in home).most_common()] for coop in wanted]
-    plans = (_plan(coops, wanted, names, taken) for names in islice(_namings(kin, ()), tries))
+    homes = [[name for name, _ in Counter(home[id] for id in coop if id in home).most_common()] for coop in wanted]
+    plans = (_plan(coops, wanted, names, taken) for names in islice(_namings(homes, ()), tries))
     return min(plans, key=lambda plan: (len(plan.paying), len(plan.steps)))
 
 
-def _namings(kin: Sequence[Sequence[str]], chosen: tuple[str | None, ...]) -> Iterator[tuple[str | None, ...]]:
+def _namings(homes: Sequence[Sequence[str]], chosen: tuple[str | None, ...]) -> Iterator[tuple[str | None, ...]]:
     """Each wanted coop carries on a coop that some of its members are in, or is new. The likeliest way comes first."""
-    if len(chosen) == len(kin):
+    if len(chosen) == len(homes):
         yield chosen
         return
-    for name in (*kin[len(chosen)], None):
+    for name in (*homes[len(chosen)], None):
         if name is None or name not in chosen:
-            yield from _namings(kin, (*chosen, name))
+            yield from _namings(homes, (*chosen, name))
 
 
 def _plan(coops: Coops, wanted: Sequence[Members], names: Sequence[str | None], taken: Sequence[str]) -> Regrouping:
@@ -102,14 +102,15 @@ def _next_step(plan: Regrouping, name: str, goals: Coops, bound_for: Mapping[str
     present, goal = plan.coops.get(name, ()), goals[name]
     leaving = any(bound_for.get(id, name) != name for id in present)
     coming = [id for id in goal if plan.home.get(id) != name]
-    taken: Counter[str] = Counter()
+    # A player is free to come now unless that would dissolve a coop that is to carry on.
+    drawn: Counter[str] = Counter()
     free = []
     for id in coming:
         source = plan.home.get(id)
         if source is None or source not in goals:
             free.append(id)
-        elif len(plan.coops[source]) - taken[source] > 2:
-            taken[source] += 1
+        elif len(plan.coops[source]) - drawn[source] > 2:
+            drawn[source] += 1
             free.append(id)
     if len(free) == len(coming) and not leaving:
         return 0, name, (*(id for id in present if id in bound_for), *coming)

@@ -14,7 +14,7 @@ from upcount.rules.count.bonuses import bonuses, is_too_long
 from upcount.rules.count.costs import kept_roll
 from upcount.rules.count.declare import PlannedAction
 from upcount.rules.count.fight import ATTACK, CountCombatant, CountFight, due_of
-from upcount.rules.count.habits import allowed, usual_action, usual_attack, usual_repeat
+from upcount.rules.count.habits import allowed, usual_action, usual_repeat, usual_weapon_attack
 from upcount.rules.count.reactions import can_turn_on, delay_of, provokes, refocused_due, strike
 from upcount.rules.count.resolve import outreached_by, repeat_of
 from upcount.rules.count.willpower import WILLPOWER, most_useful
@@ -35,14 +35,14 @@ def guard(fight: CountFight) -> Draft:
     return {"expect": {"count": fight.count}}
 
 
-def cost_rolls(fight: CountFight, plan: PlannedAction) -> tuple[PendingRoll, ...]:
+def pending_cost(fight: CountFight, plan: PlannedAction) -> tuple[PendingRoll, ...]:
     if not plan.cost.dice or kept_roll(fight, [plan.actor], plan.cost):
         return ()
     return pending_roll("cost", plan.cost.base.text, "Cost")
 
 
 def resolving_rolls(fight: CountFight, action: Declared, repeat: PlannedAction | None) -> tuple[PendingRoll, ...]:
-    return pending_rolls(fight, action, bonuses) + (cost_rolls(fight, repeat) if repeat else ())
+    return pending_rolls(fight, action, bonuses) + (pending_cost(fight, repeat) if repeat else ())
 
 
 def choices(fight: CountFight, id: str) -> Iterator[Choice]:
@@ -87,7 +87,7 @@ def controls(fight: CountFight, id: str) -> Iterator[Choice]:
 
 def _declaring(fight: CountFight, actor: CountCombatant, targets: Targets) -> Iterator[Choice]:
     likeliest = usual_action(fight, actor, enemies_in_sight(actor, targets))
-    usual = likeliest[1] if likeliest else usual_attack(fight, actor)
+    usual = likeliest[1] if likeliest else usual_weapon_attack(fight, actor)
     usual_way = way_of(usual.action) if usual else None
     planned = filter(None, (allowed(fight, actor, command) for command in _declarations(fight, actor, usual)))
     for way, plan in {way_of(plan.action): plan for plan in planned}.items():
@@ -99,9 +99,9 @@ def _declarations(fight: CountFight, actor: CountCombatant, usual: PlannedAction
     rules = fight.ruleset.actions
     yield from (Declare(ability.name, actor.id) for ability in usable_abilities(actor))
     grips = [(weapon.name, mode.name) for weapon in weapons.carried(fight, actor) for mode in weapon.modes]
-    # One whose attacks are all abilities has no use for a weapon action with no weapon.
-    unarmed = actor.sheet.damage is not None or not any(ability.attack for ability in actor.sheet.abilities)
-    ways: list[tuple[str | None, str | None]] = [*grips] or ([(None, None)] if unarmed else [])
+    # With no weapons it still has a plain attack, unless its attacks are all abilities.
+    has_plain_attack = actor.sheet.damage is not None or not any(ability.attack for ability in actor.sheet.abilities)
+    ways: list[tuple[str | None, str | None]] = [*grips] or ([(None, None)] if has_plain_attack else [])
     for name, rule in rules.items():
         for weapon, mode in ways if rule.kind == "weapon" else [(None, None)]:
             yield Declare(name, actor.id, weapon=weapon, mode=mode)
@@ -116,7 +116,7 @@ def _declarations(fight: CountFight, actor: CountCombatant, usual: PlannedAction
 
 def _declared(fight: CountFight, plan: PlannedAction, targets: Targets, *, usual: bool) -> Choice:
     actor, action, cost = plan.actor, plan.action, plan.cost
-    rolls = cost_rolls(fight, plan)
+    rolls = pending_cost(fight, plan)
     base = None if rolls else cost.base_with(kept_roll(fight, [actor], cost))
     start = fight.starts_on(actor)
     label = titled(action.routine or action.action or "") + weapons.mention(fight, actor, action)
@@ -144,10 +144,10 @@ def _resolving(fight: CountFight, action: Declared, targets: Targets) -> Iterato
     again = None if action.strikes else repeat_of(fight, action)
     target = fight.combatants.get(action.target or "")
     cramped = target is not None and not fight.target_lost(action) and is_too_long(fight, action, target)
-    plain = "Give up the attack" if fight.target_lost(action) else "Resolve"
+    once = "Give up the attack" if fight.target_lost(action) else "Resolve"
     for close_quarters in (False, True) if cramped else (False,):
         for repeat in (None, again) if again else (None,):
-            short = "Resolve and repeat" if repeat else plain
+            short = "Resolve and repeat" if repeat else once
             command = command_of(
                 "resolve", actor=action.actor, repeat=repeat is not None, close_quarters=close_quarters
             )

@@ -125,5 +125,5 @@ def _in_order(actors: list[CountCombatant]) -> list[Declared]:
 
 
 def due_of(action: Declared) -> int:
-    """Only a declaration in rounds has no `due`."""
+    """Its `due` as a number. The field is optional for the sake of rounds, and is always set on the count."""
     return action.due or 0

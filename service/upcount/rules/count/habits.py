@@ -25,14 +25,14 @@ def usual_action(
     command = habits.usual_ability(actor, enemies)
     if command and (planned := allowed(fight, actor, command)):
         return command, planned
-    if (usual := usual_attack(fight, actor)) is None:
+    if (usual := usual_weapon_attack(fight, actor)) is None:
         return None
     how = {name: getattr(usual.action, name) for name in ("weapon", "mode", "label", "secret")}
     command = Declare(usual.action.routine or usual.action.action or "", actor.id, target=enemies[0].id, **how)
     return command, plan(fight, actor, command)
 
 
-def usual_attack(fight: CountFight, actor: CountCombatant) -> PlannedAction | None:
+def usual_weapon_attack(fight: CountFight, actor: CountCombatant) -> PlannedAction | None:
     """With no target yet: a swift strike in an opening, else its last attack again, else its plainest."""
     planned = (allowed(fight, actor, command) for command in _attacks(fight, actor))
     # An ability takes the place of the action that has its name, and may be no attack.

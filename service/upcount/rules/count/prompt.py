@@ -6,7 +6,7 @@ from upcount.rules.combat import buttons
 from upcount.rules.combat.buttons import command_of
 from upcount.rules.count.advance import next_count
 from upcount.rules.count.bonuses import bonuses
-from upcount.rules.count.choices import cost_rolls, guard, resolving_rolls
+from upcount.rules.count.choices import guard, pending_cost, resolving_rolls
 from upcount.rules.count.declare import plans
 from upcount.rules.count.fight import CountCombatant, CountFight
 from upcount.rules.count.habits import enemies_of, usual_action, usual_repeat
@@ -25,8 +25,9 @@ def prompt(fight: CountFight) -> Prompt:
         return buttons.end_prompt(now)
     if awaiting := fight.awaiting():
         return _declare(fight, awaiting[0])
-    undecided = any(one.waiting or (one.action and fight.target_lost(one.action)) for one in fight.combatants.values())
-    quiet = not undecided and any(one.action for one in fight.combatants.values())
+    everyone = fight.combatants.values()
+    may_want_a_say = any(one.waiting or (one.action and fight.target_lost(one.action)) for one in everyone)
+    quiet = not may_want_a_say and any(one.action for one in everyone)
     return Prompt("advance", f"Advance to {next_count(fight)}", (command_of("advance") | now,), quiet=quiet)
 
 
@@ -70,4 +71,4 @@ def _declare(fight: CountFight, actor: CountCombatant) -> Prompt:
     what = command.label or spoken(command.action)
     label = f"{some(each.name for each in members)}: {what}{buttons.at_whom(fight, plan.action.targets)}"
     draft = buttons.declare_command(command, group=command.group) | guard(fight)
-    return Prompt("declare", label, (draft,), tuple(each.id for each in members), cost_rolls(fight, plan))
+    return Prompt("declare", label, (draft,), tuple(each.id for each in members), pending_cost(fight, plan))

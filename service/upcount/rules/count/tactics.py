@@ -6,7 +6,7 @@ from upcount.rules.count.bonuses import defense_of
 from upcount.rules.count.costs import ability_cost
 from upcount.rules.count.declare import carry_out, plan
 from upcount.rules.count.fight import CountCombatant, CountFight
-from upcount.rules.count.habits import usual_attack
+from upcount.rules.count.habits import usual_weapon_attack
 from upcount.rules.count.resolve import land_action
 from upcount.rules.dice import Dice
 from upcount.rules.system import Events
@@ -64,7 +64,7 @@ def _resolve_next(fight: CountFight, command: Resolve, dice: Dice) -> Events:
 
 
 def _weapon_attack(fight: CountFight, actor: CountCombatant) -> Declared | None:
-    usual = usual_attack(fight, actor)
+    usual = usual_weapon_attack(fight, actor)
     return usual.action if usual else None
 
 
