@@ -183,6 +183,14 @@ def test_next_names_a_death_save_in_one_phrase(preset):
 
 
 @every_system
+def test_next_names_a_save_that_has_no_dc_just_once(preset):
+    table = fight(preset, "old-school", hero(), foe())
+    table.do("add_condition", target="orc", name="charmed", repeat_save={"stat": "spells"})
+    a_round_passes(table)
+    assert prompt(table).label == "Roll Orc's save against being charmed"
+
+
+@every_system
 def test_each_blow_shakes_concentration_and_a_failure_lapses_the_rest(preset):
     table = holding(preset)
     for amount in (1, 25, 99):

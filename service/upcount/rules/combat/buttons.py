@@ -171,8 +171,8 @@ def save_prompt(fight: AnyFight, guard: Draft) -> Prompt | None:
         return None
     command = command_of("save", actor=actor.id) | guard
     save = actor.owed[0]
-    detail = save_label(save.stat, save.dc) if save.stat else save.cause
-    label = f"Roll {actor.name}'s {save_name(save)}" + (f" ({detail})" if detail else "")
+    dc = f" ({save_label(save.stat, save.dc)})" if save.stat and save.dc is not None else ""
+    label = f"Roll {actor.name}'s {save_name(save)}{dc}"
     return Prompt("save", label, (command,), (actor.id,), pending(plan_owed(fight, actor)))
 
 
