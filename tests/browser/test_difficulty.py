@@ -33,3 +33,15 @@ async def test_the_first_figure_shows_at_once_even_while_another_is_being_refine
     # By runs and not by time, so that a slow machine plays as many.
     await refinement.continue_(post_data=refinement.request.post_data_json | {"runs": 60, "seconds": 20})
     await expect(figures).to_contain_text("From 60 runs")
+
+
+async def test_the_figure_does_not_wait_for_the_monsters_sheets(table, marches):
+    gm, held = await table.in_campaign(marches, "/rules"), asyncio.Queue()
+    await gm.page.route("**/monsters/5e-ghoul", lambda route: held.put_nowait(route), times=1)
+
+    await gm.go(f"#/campaign/{marches.id}/plan?key=ghouls")
+
+    await expect(gm.page.locator(".difficulty")).to_contain_text(re.compile(r"From [\d,]+ runs? "))
+    await expect(gm.page.get_by_text("Fetching the plan…")).to_be_visible()
+    await (await held.get()).continue_()
+    await expect(gm.button("Edit Ghoul")).to_be_visible()

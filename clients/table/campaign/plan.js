@@ -27,20 +27,43 @@ export function planTab(campaign, query) {
   const editor = new Latest();
   const difficulty = new Difficulty(campaign, { thorough: true });
   let closed = false;
+  let measuring = false;
   editor.load(async () => {
     const [context, plan] = await Promise.all([campaign.sheetContext(), campaign.api.plan(key)]);
-    if (!closed) difficulty.measure(plan.combatants ?? []);
+    measuring = !closed;
+    if (measuring) difficulty.measure(plan.combatants ?? []);
+    redraw();
     const rows = await Promise.all((plan.combatants ?? []).map((/** @type {Row} */ row) => spelledOut(context, row)));
     return new PlanEditor(campaign, context, key, plan, rows, difficulty);
   });
+  // The list has often measured the plan already, so its difficulty doesn't wait for the monsters' sheets.
+  const whileLoading = () => [
+    h("div.heading.wrapping", {}, backLink(campaign)),
+    h(
+      "div.plan",
+      {},
+      card("section", "Combatants", null, editor.placeholder("Fetching the plan…")),
+      measuring && h("div.stack", {}, difficultyCard(difficulty)),
+    ),
+  ];
   return {
     refresh: () => editor.value?.measure(),
     close: () => {
       closed = true;
       difficulty.close();
     },
-    view: () => editor.value?.view() ?? editor.placeholder("Fetching the plan…"),
+    view: () => editor.value?.view() ?? whileLoading(),
   };
+}
+
+/** @param {LiveCampaign} campaign */
+function backLink(campaign) {
+  return h("a", { href: campaignLink(campaign.id) }, "← All plans");
+}
+
+/** @param {Difficulty} difficulty */
+function difficultyCard(difficulty) {
+  return card("section", "Difficulty", difficulty.tag(), difficulty.view());
 }
 
 /** A row that names its monster with `from`, as a whole sheet to edit. @param {SheetContext} context @param {Row} row */
@@ -108,7 +131,7 @@ class PlanEditor {
       h(
         "div.heading.wrapping",
         {},
-        h("a", { href: campaignLink(campaign.id) }, "← All plans"),
+        backLink(campaign),
         h(
           "div.actions",
           {},
@@ -130,7 +153,7 @@ class PlanEditor {
         h(
           "div.stack",
           {},
-          card("section", "Difficulty", difficulty.tag(), difficulty.view()),
+          difficultyCard(difficulty),
           card(
             "section",
             "The plan",
