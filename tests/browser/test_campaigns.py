@@ -67,6 +67,7 @@ async def test_three_prepared_fights_over_two_evenings_with_one_scan(table, redi
 
         async def run(plan, begins_with, wound=0):
             await gm.tap(f"Open {plan}")
+            await expect(gm.next).to_contain_text("Roll initiative")
             await heading(phone, plan)
             await expect(phone.desk).to_contain_text(f"{begins_with}/28")
             await gm.seat.send(

@@ -185,7 +185,7 @@ async def test_a_report_that_cant_be_renewed_says_so(table, melee):
     await expect(gm.page.get_by_role("table")).to_be_visible()
     await gm.page.route("**/report", lambda route: route.fulfill(status=500))
 
-    await strike(melee)
+    await melee.send({"type": "advance"})
     await expect(gm.page.get_by_text("These figures are out of date")).to_be_visible()
 
     await gm.page.unroute_all()

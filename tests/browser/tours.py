@@ -58,6 +58,7 @@ async def count(table, api, fights):
     yield "refocusing", gm
     for name in ("Enter the result…", "Other condition…", "Retime…", "Edit…", "Menu", "Add", "Invite"):
         await gm.tap(name)
+        await expect(gm.dialog).to_be_visible()
         await expect(gm.dialog.locator(".loading")).to_have_count(0)
         yield name.rstrip("…").lower(), gm
         await gm.tap("Close")
@@ -66,11 +67,13 @@ async def count(table, api, fights):
     await expect(gm.dialog.get_by_role("img")).to_be_visible()
     yield "link", gm
     await gm.press("Escape", "?")
+    await expect(gm.dialog).to_be_visible()
     yield "keys", gm
     await gm.press("Escape")
     await gm.reaches((await seat.send({"type": "end"}))["version"])
     yield "over", gm
     await gm.tap("Next fight…")
+    await expect(gm.dialog).to_be_visible()
     yield "next fight", gm
     await gm.go(f"#/fight/{fights['horde'].id}?token={fights['horde'].token}")
     await expect(gm.row("maud")).to_be_visible()
@@ -129,6 +132,7 @@ async def history(table, api, fights):
     gm = await table.seated(seat, view="/replay")
     yield "replay", gm
     await gm.tap("Link…")
+    await expect(gm.dialog).to_be_visible()
     yield "moment", gm
     await gm.go(f"#/fight/{seat.id}/report")
     await expect(gm.page.get_by_role("table")).to_be_visible()
