@@ -26,6 +26,7 @@ from tests.bench.throughput import commands
 MEASURES = {
     measure.__name__: measure
     for measure in (
+        first_load,  # before other measures fill the home page with their fights
         commands,
         replay,
         depth,
@@ -36,7 +37,6 @@ MEASURES = {
         crowd,
         bestiary,
         heaviest,
-        first_load,
         tap,
         step_bytes,
         simulation,

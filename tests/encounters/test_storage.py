@@ -156,7 +156,7 @@ async def test_loaded_fights_share_what_is_equal_and_read_as_they_did(api, repli
 
 
 async def test_redis_gives_large_steps_a_few_at_a_time_and_none_is_missed(api):
-    log, step = api.service.registry.log, b"x" * (scripts.READ_BYTES // 6)
+    log, step = api.service.registry.log, b"x" * (scripts.READ_BYTES // 2)
     entries = [Entry(version, "hash", step) for version in range(2, 42, 2)]
 
     async def each():
@@ -164,7 +164,7 @@ async def test_redis_gives_large_steps_a_few_at_a_time_and_none_is_missed(api):
             yield entry
 
     await log.create("large", each(), b"{}", {})
-    assert len((await log.redis.run(scripts.READ, log.keys("large", "log"), 0, 99, 99))[0]) == 3 * 8
-    assert (await log.changes_since("large", Known(2, "another"))).missed == entries[1:9]
+    assert len((await log.redis.run(scripts.READ, log.keys("large", "log"), 0, 99, 99))[0]) == 3 * 2
+    assert (await log.changes_since("large", Known(2, "another"))).missed == entries[1:3]
     assert await log.read("large", after=3, until=39, count=99) == entries[1:-1]
     assert await log.read("large", after=0, until=99, count=11) == entries[:11]

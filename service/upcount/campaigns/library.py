@@ -16,6 +16,7 @@ from upcount.campaigns.registry import Campaign, Campaigns
 from upcount.campaigns.state import CampaignData
 from upcount.campaigns.steps import ChangeRequest, Committed, PendingStep, check_limits, commit
 from upcount.encounters.directory import matches
+from upcount.encounters.large_json import json_pieces
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.worker import in_worker
 from upcount.rules.names import fold, hint, slug
@@ -69,7 +70,7 @@ def save_plan(step: PendingStep, key: str, plan: Plan) -> Plan:
     faced = {one.opponent: decode_hero(party[one.opponent]) for one in others if one.opponent and one.opponent in party}
     trial_fight(step.data, Lineup(plan.name, faced, others))
     plan = replace(plan, id=None)
-    step.save("plans", key, plan.name, msgspec.json.encode(plan))
+    step.save("plans", key, plan.name, b"".join(json_pieces(plan)))
     return plan
 
 

@@ -29,14 +29,15 @@ end
 local function notify(id) redis.pcall('PUBLISH', '{CHANGES_CHANNEL}', id) end
 """
 
-# Up to `count` entries after a version, and 1 if it stopped for their size. XRANGE itself can only count them.
+# Up to `count` entries after a version, and 1 if it stopped for their size. XRANGE itself can only count them,
+# so it is asked for a few at once only after a small one.
 # The list is flat, each entry's id, hash and step in turn, since Redis is slow to send nested ones from a script.
 _RANGE = f"""
 local function range(after, last, count)
-  local found, length, size = {{}}, 0, 0
+  local found, length, size, at_once = {{}}, 0, 0, '1'
   while count > 0 do
     if size >= {READ_BYTES} then return found, 1 end
-    local some = redis.call('XRANGE', KEYS[1], after .. '-1', last, 'COUNT', count < 4 and count or '4')
+    local some = redis.call('XRANGE', KEYS[1], after .. '-1', last, 'COUNT', count < 4 and '1' or at_once)
     if not some[1] then break end
     for i = 1, #some do
       local fields = some[i][2]
@@ -44,6 +45,7 @@ local function range(after, last, count)
       length, size = length + 3, size + #fields[4]
     end
     after, count = string.sub(found[length - 2], 1, -3), count - #some
+    at_once = #found[length] < {READ_BYTES // 16} and '4' or '1'
   end
   return found, 0
 end
