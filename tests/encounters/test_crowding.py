@@ -1,8 +1,11 @@
 """One process, with more fights and more long work than it can take on at once."""
 
 import asyncio
+import gc
+import weakref
 
 from tests.support.api import DUEL
+from tests.webhooks.receiver import until
 from upcount.encounters import pace, registry
 from upcount.log.scripts import CHANGES_SINCE
 
@@ -67,3 +70,16 @@ async def test_a_fights_tokens_count_toward_its_room_in_the_cache(api, monkeypat
     for _ in range(100):
         await crowded.invite("spectator")
     assert await cached(idle.id) is not idle
+
+
+async def test_a_closed_stream_lets_go_of_its_feed_without_the_garbage_collector(api, monkeypatch):
+    monkeypatch.setattr("upcount.encounters.feeds._POLL_SECONDS", 0.05)
+    gm = await api.create()
+    gc.disable()
+    try:
+        async with gm.stream() as stream:
+            await stream.until((await gm.send(NOTE))["version"])
+            feed = weakref.ref(api.service.feeds._feeds[gm.id])
+        await until(lambda: feed() is None)
+    finally:
+        gc.enable()

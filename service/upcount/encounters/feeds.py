@@ -64,7 +64,8 @@ class Feed:
     async def _follow(self, registry: Registry, notifier: ChangeNotifier) -> None:
         changed = asyncio.Event()
         try:
-            with suppress(Gone), notifier.listening(self.encounter.id, changed.set):
+            # A cancelled task keeps its traceback, and so this feed and its fight, until a full garbage collection.
+            with suppress(Gone, asyncio.CancelledError), notifier.listening(self.encounter.id, changed.set):
                 while True:
                     changed.clear()
                     with suppress(*UNREACHABLE):  # followers stay, and hear the rest when Redis is back
