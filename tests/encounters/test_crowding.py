@@ -5,7 +5,7 @@ import gc
 import weakref
 
 from tests.support.api import DUEL
-from tests.webhooks.receiver import until
+from tests.support.waiting import until
 from upcount.encounters import pace, registry
 from upcount.log.scripts import CHANGES_SINCE
 
