@@ -27,7 +27,7 @@ from upcount.encounters.registry import Encounter, Registry
 from upcount.encounters.rejection import Rejection
 from upcount.encounters.seats import ADMIN
 from upcount.encounters.snapshot import Snapshot, steps_in
-from upcount.encounters.worker import compute, in_worker, weight_of, weight_of_json
+from upcount.encounters.worker import SHEET, compute, weight_of, weight_of_json
 from upcount.log.store import Gone, seats_fields
 from upcount.report.reading import report_of
 from upcount.rules import history
@@ -105,7 +105,9 @@ async def settle(campaigns: Campaigns, campaign: Campaign, step: PendingStep, id
     except Gone:
         step.add(FightSettled(id, head=""))
         return
-    encoded = await in_worker(lambda: {key: Raw(msgspec.json.encode(hero)) for key, hero in returning.items()})
+    encoded = await compute(
+        SHEET * len(returning), lambda: {key: Raw(msgspec.json.encode(hero)) for key, hero in returning.items()}
+    )
     step.add(FightSettled(id, now.head, encoded, figures, others_in(record, now.fight)))
 
 
